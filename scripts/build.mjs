@@ -1,0 +1,22 @@
+// Bundles the command, since loose modules take three times as long to load. Each command is a chunk of its own.
+import { chmodSync, rmSync } from "node:fs";
+import { build } from "esbuild";
+
+rmSync("dist", { recursive: true, force: true });
+await build({
+  entryPoints: { cascade: "src/cli/main.ts" },
+  outdir: "dist",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  minifySyntax: true,
+  minifyWhitespace: true,
+  logLevel: "warning",
+  // Bundled CommonJS packages still call `require` for Node's own modules.
+  banner: {
+    js: 'import { createRequire as __require_ } from "node:module"; const require = __require_(import.meta.url);',
+  },
+});
+chmodSync("dist/cascade.js", 0o755);

@@ -1,0 +1,46 @@
+export const SANDBOX_KINDS = ["auto", "bubblewrap", "podman", "docker", "none"] as const;
+
+export interface SandboxSettings {
+  kind: (typeof SANDBOX_KINDS)[number];
+  image?: string | undefined;
+  /** `host[:port]` entries that the proxy lets through. */
+  network: readonly string[];
+  /** Bytes. */
+  memory: number;
+  read: readonly string[];
+  write: readonly string[];
+  env: Readonly<Record<string, string>>;
+}
+
+export interface SandboxSpec {
+  settings: SandboxSettings;
+  /**
+   * A host folder that the sandbox may write, mounted at one fixed path. Commands start in its `work/`, and its
+   * `home/` is HOME. It outlives the sandbox, and nothing in it can be trusted afterwards.
+   */
+  room: string;
+  /** Host folders that stay out of sight even where they lie inside something that is mounted. */
+  hidden: readonly string[];
+  /** Lets every host through, for the one run of `setup` that `doctor --learn` watches. */
+  anyHost?: boolean;
+  onConnect?(host: string, allowed: boolean): void;
+}
+
+export interface CommandOptions {
+  /** Ends the command and its process group. `run` then rejects with the signal's reason. */
+  signal?: AbortSignal;
+  input?: string | Buffer;
+  env?: Readonly<Record<string, string>>;
+  /** Standard output and error together, in order, as they come. */
+  onOutput?(chunk: Buffer): void;
+}
+
+export interface Sandbox extends AsyncDisposable {
+  /** Where the room is, as commands see it. */
+  readonly room: string;
+  /** Runs a bash command, and gives its exit status as soon as its shell exits. */
+  run(command: string, options?: CommandOptions): Promise<number>;
+}
+
+/** No sandbox of the wanted kind can be had. The message says how to get one. */
+export class SandboxUnavailable extends Error {}

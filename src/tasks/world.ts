@@ -1,0 +1,52 @@
+import type { Task, Wait } from "./task.ts";
+
+export type Tier = "primary" | "secondary" | "tertiary";
+
+export type HoldCode =
+  | "state"
+  | "waiting_for"
+  | "wait"
+  | "requires"
+  | "assigned"
+  | "schedule"
+  | "cooldown"
+  | "running"
+  | "reviews"
+  | "setup"
+  | "credentials"
+  | "quota"
+  | "budget";
+
+export interface Held {
+  code: HoldCode;
+  /** The cause and the next step. */
+  text: string;
+  /** When the hold runs out by itself. */
+  until?: number;
+}
+
+/** All that selection may know beyond the tasks themselves. */
+export interface World {
+  now: number;
+  timezone: string | undefined;
+  names: readonly string[];
+  projects: readonly string[];
+  /** Ids of the tasks that have a session under way. */
+  running: ReadonlySet<string>;
+  /** Asked about every kind of wait but `task` and `date`, which selection settles itself. */
+  isMet(wait: Wait, task: Task): boolean;
+  lastRun(task: Task): number | undefined;
+  coolsUntil(task: Task): number | undefined;
+  /** How many results of the task's project may await review. */
+  reviewLimit(task: Task): number;
+  /** A hold that comes from this machine: `setup`, `credentials`, `quota` or `budget`. */
+  trouble(task: Task): Held | undefined;
+}
+
+export interface Ranked {
+  task: Task;
+  tier: Tier;
+  /** Why it stands where it does, as in "second in the queue". */
+  why: string;
+  held: Held | undefined;
+}
