@@ -1,0 +1,15 @@
+// All that an end-to-end test needs:
+//
+//   const project = workspace({ tasks: { leap: BUG_TASK } });
+//   const model = await scriptedModel(bash(FIX), finish());
+//   expect(await project.run({ model })).toMatchObject({ status: 0, outcome: "verified" });
+//
+// Nothing here imports vitest, so a benchmark can use it too, and call `cleanUp` when it is done.
+export * from "./loopback.ts";
+export * from "./model/server.ts";
+export * from "./model/turns.ts";
+export * from "./processes.ts";
+export * from "./repository.ts";
+export * from "./sample.ts";
+export * from "./scratch.ts";
+export * from "./workspace.ts";
