@@ -1,0 +1,29 @@
+import type { Block, Message, ToolSpec } from "../session/message.ts";
+import type { TokenUsage } from "../session/usage.ts";
+
+export interface ModelRequest {
+  system: string;
+  tools: readonly ToolSpec[];
+  /** Never changed by the model, which puts its cache marks on copies. */
+  messages: readonly Message[];
+  maxTokens: number;
+  /** Asks for the one-hour cache, for sessions whose checks outlast the usual five minutes. */
+  longCache?: boolean;
+  /** Aborting rejects with the signal's reason. */
+  signal: AbortSignal;
+  onText?(delta: string): void;
+}
+
+export type ModelResult =
+  /** `stop` is the service's `stop_reason`. */
+  | { kind: "reply"; content: Block[]; stop: string; usage: TokenUsage }
+  /** The prompt does not fit the model's context. */
+  | { kind: "too-long" }
+  /** The service cannot work now, and retries did not cure it. `retryAfter` is in milliseconds. */
+  | { kind: "trouble"; reason: "quota" | "auth" | "service"; message: string; retryAfter?: number }
+  /** The service refused this very request, and would again. */
+  | { kind: "rejected"; message: string };
+
+export interface Model {
+  ask(request: ModelRequest): Promise<ModelResult>;
+}

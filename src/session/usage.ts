@@ -1,0 +1,29 @@
+/** The tokens of one request, as the service counted them. `input` leaves out what the cache wrote or read. */
+export interface TokenUsage {
+  input: number;
+  output: number;
+  /** Both lifetimes of the cache together. */
+  cacheWrite: number;
+  /** The part of `cacheWrite` that went to the one-hour cache. */
+  longCacheWrite: number;
+  cacheRead: number;
+}
+
+/** What a session has spent. */
+export interface Usage {
+  steps: number;
+  /** Input, cache writes and output. */
+  tokens: number;
+  /** US dollars; null when the model's price is not known. */
+  cost: number | null;
+}
+
+export function formatCost(cost: number): string {
+  return `$${cost.toFixed(cost > 0 && cost < 0.005 ? 4 : 2)}`;
+}
+
+export function formatUsage({ steps, tokens, cost }: Usage): string {
+  if (steps === 0) return "no model";
+  const count = tokens < 1000 ? String(tokens) : `${Math.round(tokens / 1000)}k`;
+  return `${steps} step${steps === 1 ? "" : "s"}, ${count} tokens, ${cost === null ? "price unknown" : formatCost(cost)}`;
+}

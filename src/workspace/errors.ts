@@ -1,0 +1,31 @@
+/** Bad usage or settings. The message is all that a person needs. */
+export class UsageError extends Error {}
+
+export const DEFERRAL_REASONS = [
+  "quota",
+  "auth",
+  "service",
+  "credentials",
+  "budget",
+  "reviews",
+  "setup",
+  "busy",
+  "workspace",
+  "sandbox",
+] as const;
+
+export type DeferralReason = (typeof DEFERRAL_REASONS)[number];
+
+/** Cascade cannot work now, through no fault of a task. */
+export class Deferral extends Error {
+  readonly reason: DeferralReason;
+
+  constructor(reason: DeferralReason, message: string) {
+    super(message);
+    this.reason = reason;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
