@@ -1,0 +1,120 @@
+import { z } from "zod";
+import type { Detector, Survey } from "./survey.ts";
+
+const Names = z.record(z.string(), z.string()).catch({});
+const Manifest = z.object({
+  scripts: Names,
+  dependencies: Names,
+  devDependencies: Names,
+  workspaces: z.unknown().optional(),
+  packageManager: z.string().catch(""),
+});
+type Manifest = z.infer<typeof Manifest>;
+
+interface Installer {
+  name: string;
+  lockfiles: readonly string[];
+  /** With a lockfile, and without one. */
+  install: readonly [string, string];
+  /** Runs the tests of each package in a monorepo. */
+  testAll: string;
+}
+
+const NPM: Installer = {
+  name: "npm",
+  lockfiles: ["package-lock.json", "npm-shrinkwrap.json"],
+  install: ["npm ci", "npm install --no-package-lock"],
+  testAll: "npm test --workspaces --if-present",
+};
+const PNPM: Installer = {
+  name: "pnpm",
+  lockfiles: ["pnpm-lock.yaml"],
+  install: ["pnpm install --frozen-lockfile", "pnpm install"],
+  testAll: "pnpm --recursive test",
+};
+const YARN_CLASSIC: Installer = {
+  name: "yarn",
+  lockfiles: ["yarn.lock"],
+  install: ["yarn install --frozen-lockfile", "yarn install"],
+  testAll: "yarn workspaces run test",
+};
+const YARN_MODERN: Installer = {
+  ...YARN_CLASSIC,
+  install: ["yarn install --immutable", "yarn install --no-immutable"],
+  testAll: "yarn workspaces foreach --all run test",
+};
+const BUN: Installer = {
+  name: "bun",
+  lockfiles: ["bun.lock", "bun.lockb"],
+  install: ["bun install --frozen-lockfile", "bun install"],
+  testAll: "bun run --filter '*' test",
+};
+
+/** From each group, the first script that the project has is a check. */
+const CHECK_SCRIPTS = [["typecheck", "type-check", "check-types"], ["lint"], ["test", "test:ci", "test:unit"]];
+
+/** Scripts that judge nothing, never end, or change the code. */
+const NO_CHECK = [
+  /no test specified/,
+  /^(echo\b[^&|;]*([&|;]+\s*)?)?(exit \d|true)?$/,
+  /--(watch(All)?|fix|write)(\s|$)/,
+];
+
+export const detectJavaScript: Detector = (survey) => {
+  const manifest = manifestAt(survey, "package.json");
+  if (!manifest) return undefined;
+  const installer = installerOf(survey, manifest);
+  const isMonorepo = manifest.workspaces !== undefined || survey.files.includes("pnpm-workspace.yaml");
+
+  const scripts = checkScripts(manifest);
+  const verify = scripts.map((script) => runScript(installer, script));
+  if (!scripts.some((script) => script.startsWith("test"))) {
+    if (isMonorepo && packagesHaveTests(survey)) verify.push(installer.testAll);
+    else if (installer === BUN && survey.files.some((file) => /\.(test|spec)\.[jt]sx?$/.test(file)))
+      verify.push("bun test");
+  }
+
+  const hasDependencies = Object.keys({ ...manifest.dependencies, ...manifest.devDependencies }).length > 0;
+  const install = installer.install[isLocked(survey, installer) ? 0 : 1];
+  return { verify, setup: hasDependencies || isMonorepo ? [install] : [] };
+};
+
+function manifestAt({ read }: Survey, file: string): Manifest | undefined {
+  try {
+    return Manifest.parse(JSON.parse(read(file).trim()));
+  } catch {
+    return undefined;
+  }
+}
+
+function isLocked({ files }: Survey, { lockfiles }: Installer): boolean {
+  return lockfiles.some((lockfile) => files.includes(lockfile));
+}
+
+function installerOf(survey: Survey, { packageManager }: Manifest): Installer {
+  const isModern = survey.files.includes(".yarnrc.yml") || /^yarn@(?!1\.)/.test(packageManager);
+  const installers = [PNPM, isModern ? YARN_MODERN : YARN_CLASSIC, BUN, NPM];
+  const declared = installers.find(({ name }) => packageManager.startsWith(`${name}@`));
+  return declared ?? installers.find((installer) => isLocked(survey, installer)) ?? NPM;
+}
+
+function isCheck(script = ""): boolean {
+  return !NO_CHECK.some((pattern) => pattern.test(script.trim()));
+}
+
+function checkScripts({ scripts }: Manifest): string[] {
+  const calledByTest = `${scripts.pretest ?? ""} ${scripts.test ?? ""}`.split(/[\s;&]+/);
+  return CHECK_SCRIPTS.flatMap((group) => group.find((name) => isCheck(scripts[name])) ?? []).filter(
+    (name) => name.startsWith("test") || !calledByTest.includes(name),
+  );
+}
+
+function runScript(installer: Installer, script: string): string {
+  // `bun test` is Bun's own runner, not the script.
+  return script === "test" && installer !== BUN ? `${installer.name} test` : `${installer.name} run ${script}`;
+}
+
+function packagesHaveTests(survey: Survey): boolean {
+  const manifests = survey.files.filter((file) => file.endsWith("/package.json"));
+  return manifests.some((file) => isCheck(manifestAt(survey, file)?.scripts.test));
+}
