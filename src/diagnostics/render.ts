@@ -1,5 +1,5 @@
 import type { Excerpts, Line } from "./excerpts.ts";
-import type { Failure } from "./format.ts";
+import type { Finding } from "./findings.ts";
 
 /** Leaves a caller room under 8,000 for the exit status and for where to read the rest. */
 export const BUDGET = 7400;
@@ -15,16 +15,20 @@ export function costOf(text: string): number {
   return JSON.stringify(text).length;
 }
 
-export function render(failures: readonly Failure[], total: number, excerpts: Excerpts): string {
+export function render(failures: readonly Finding[], total: number, excerpts: Excerpts): string {
   if (failures.length === 0) return renderExcerpts(excerpts, BUDGET, "");
-  const named = renderFailures(failures, total, BUDGET - LEAST_EXCERPT);
+  const named = renderFailures(failures.toSorted(warningsLast), total, BUDGET - LEAST_EXCERPT);
   const title = "\n\nFrom the output:\n";
   const room = Math.min(BUDGET - costOf(named + title), EXCERPT_BESIDE_FAILURES);
   return named + title + renderExcerpts(excerpts, room, named);
 }
 
+function warningsLast(a: Finding, b: Finding): number {
+  return Number(a.warning ?? false) - Number(b.warning ?? false);
+}
+
 /** Every failure gets its line before any gets its detail. */
-function renderFailures(failures: readonly Failure[], total: number, budget: number): string {
+function renderFailures(failures: readonly Finding[], total: number, budget: number): string {
   let room = budget - 2 * GAP_COST;
   const share = Math.floor(room / failures.length);
   const shown: { lines: string[]; detail: string[] }[] = [];
@@ -41,15 +45,13 @@ function renderFailures(failures: readonly Failure[], total: number, budget: num
     lines.push(...kept);
   }
   const more = total > shown.length ? [`[and ${total - shown.length} more]`] : [];
-  return [`${total} ${total === 1 ? "failure" : "failures"}:`, ...shown.flatMap(({ lines }) => lines), ...more].join(
-    "\n",
-  );
+  return [`Diagnostics (${total}):`, ...shown.flatMap(({ lines }) => lines), ...more].join("\n");
 }
 
-function headlineOf({ suite, test, file, line, message }: Failure, width: number): string {
+function headlineOf({ part, suite, test, file, line, message, warning }: Finding, width: number): string {
   const place = file === undefined ? undefined : [file, line].filter(Boolean).join(":");
   const holder = suite === undefined || file?.endsWith(suite) ? undefined : suite;
-  const subject = clip(["-", place, holder, test].filter(Boolean).join(" "), WIDEST);
+  const subject = clip(["-", warning && "warning", part, place, holder, test].filter(Boolean).join(" "), WIDEST);
   const room = Math.min(width - subject.length - 8, WIDEST);
   if (message === "" || (test !== undefined && room < 20)) return subject;
   return `${subject}${subject === "-" ? "" : ":"} ${clip(message, Math.max(room, 60))}`;
