@@ -1,5 +1,8 @@
 export const SANDBOX_KINDS = ["auto", "bubblewrap", "podman", "docker", "none"] as const;
 
+/** Where the room is mounted. One fixed path lets a virtualenv survive a copy from room to room. */
+export const ROOM = "/cascade";
+
 export interface SandboxSettings {
   kind: (typeof SANDBOX_KINDS)[number];
   image?: string | undefined;
@@ -31,8 +34,8 @@ export interface CommandOptions {
   signal?: AbortSignal;
   input?: string | Buffer;
   env?: Readonly<Record<string, string>>;
-  /** Standard output and error together, in order, as they come. */
-  onOutput?(chunk: Buffer): void;
+  /** Standard output and error together, in order, as they come. A returned promise holds back the rest. */
+  onOutput?(chunk: Buffer): unknown;
 }
 
 export interface Sandbox extends AsyncDisposable {

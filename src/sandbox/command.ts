@@ -1,0 +1,67 @@
+import type { Readable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
+import { abortable } from "./abortable.ts";
+import type { Enclosure } from "./enclosure.ts";
+import { Ending } from "./ending.ts";
+import type { CommandOptions } from "./sandbox.ts";
+import { quote } from "./shell.ts";
+
+const KILLED = 137;
+const BAD_USAGE = 2;
+const KILL_GRACE_MS = 2000;
+const LAST_OUTPUT_MS = 200;
+
+// The preamble and the command arrive on standard input: arguments are limited in size, and every user can list them.
+const READ_AND_RUN = `IFS= read -rd '' _preamble && IFS= read -rd '' _command && eval "$_preamble" && eval "$_command"`;
+
+export async function runCommand(enclosure: Enclosure, command: string, options: CommandOptions): Promise<number> {
+  const { signal, input, onOutput } = options;
+  signal?.throwIfAborted();
+  enclosure.gone.throwIfAborted();
+  const texts = [preamble(enclosure, options), command];
+  if (texts.some((text) => text.includes("\0"))) {
+    await onOutput?.(Buffer.from("bash: a command cannot hold a NUL byte. Write it as printf '\\0'.\n"));
+    return BAD_USAGE;
+  }
+
+  const ending = new Ending();
+  const launched = enclosure.launch(`bash --norc -c ${quote(READ_AND_RUN)} 2>&1; ${ending.script}`);
+  const reading = new AbortController();
+  try {
+    const job = await abortable(launched, signal, enclosure.gone);
+    job.input.write(`${texts.join("\0")}\0`);
+    job.input.end(input ?? "");
+    const killed = job.killed.then(() => sleep(LAST_OUTPUT_MS, KILLED));
+    const status = readOutput(job.output, ending, (chunk) => reading.signal.aborted || onOutput?.(chunk));
+    return await abortable(Promise.race([status, killed]), signal, enclosure.gone);
+  } catch (error) {
+    reading.abort();
+    const stopped = launched.then((job) => job.kill());
+    await abortable(stopped, enclosure.gone, AbortSignal.timeout(KILL_GRACE_MS)).catch(() => {});
+    throw error;
+  } finally {
+    reading.abort();
+  }
+}
+
+function preamble(enclosure: Enclosure, { env = {}, input }: CommandOptions): string {
+  const work = quote(`${enclosure.room}/work`);
+  const exports = Object.entries(env).map(([name, value]) => `export ${quote(`${name}=${value}`)}`);
+  // Through `cat`, the input is a plain pipe, which can be opened again as /dev/stdin.
+  const stdin = input === undefined ? "exec </dev/null" : "exec < <(exec cat 2>&-)";
+  return [stdin, `{ cd ${work} 2>/dev/null || { mkdir -p ${work} && cd ${work}; }; }`, ...exports].join(" && ");
+}
+
+async function readOutput(stream: Readable, ending: Ending, onOutput: (chunk: Buffer) => unknown): Promise<number> {
+  try {
+    for await (const chunk of stream.iterator({ destroyOnReturn: false })) {
+      const { output, status } = ending.read(chunk);
+      if (output.length > 0) await onOutput(output);
+      if (status !== undefined) return status;
+    }
+    return KILLED;
+  } finally {
+    // What background processes write from here on is dropped, so that they neither block nor die of a broken pipe.
+    stream.resume();
+  }
+}

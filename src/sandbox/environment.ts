@@ -1,0 +1,35 @@
+import { SandboxUnavailable } from "./sandbox.ts";
+
+const NAME = "Cascade";
+const EMAIL = "cascade@localhost";
+
+/** What every command gets, in every kind of sandbox. */
+export function baseEnvironment(room: string): Record<string, string> {
+  return {
+    HOME: `${room}/home`,
+    LANG: "C.UTF-8",
+    TERM: "dumb",
+    CI: "true",
+    GIT_AUTHOR_NAME: NAME,
+    GIT_AUTHOR_EMAIL: EMAIL,
+    GIT_COMMITTER_NAME: NAME,
+    GIT_COMMITTER_EMAIL: EMAIL,
+    GIT_TERMINAL_PROMPT: "0",
+    // A container engine in a virtual machine may show the checkout as someone else's.
+    GIT_CONFIG_COUNT: "1",
+    GIT_CONFIG_KEY_0: "safe.directory",
+    GIT_CONFIG_VALUE_0: "*",
+    // Images point these at folders that only root can write, and that would not outlive `setup`.
+    CARGO_HOME: `${room}/home/.cargo`,
+    GOPATH: `${room}/home/go`,
+    // Go makes its module cache read-only, and then the room could not be deleted.
+    GOFLAGS: "-modcacherw",
+    npm_config_update_notifier: "false",
+  };
+}
+
+export function checkNames(env: Readonly<Record<string, string>>): void {
+  const bad = Object.keys(env).find((name) => !/^[A-Za-z_]\w*$/.test(name));
+  if (bad === undefined) return;
+  throw new SandboxUnavailable(`sandbox.env: "${bad}" cannot name a variable. Use letters, digits and underscores.`);
+}

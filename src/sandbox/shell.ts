@@ -1,0 +1,4 @@
+/** One word for bash, whatever it holds. */
+export function quote(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}
