@@ -25,10 +25,10 @@ export type Format = (report: Report) => (line: string) => void;
 
 const DETAIL_LINES = 24;
 
-/** Adds a line to what explains a failure. The first one is its message. */
+/** Adds a line to what explains a failure. The first one is its message, and a long one is kept only once. */
 export function explain(failure: Failure, line: string): void {
   const text = line.trim();
-  if (text === "" || text === failure.message) return;
+  if (text === "" || text === failure.message || (text.length > 40 && failure.detail.includes(line))) return;
   if (failure.message === "") failure.message = text;
   else if (failure.detail.length < DETAIL_LINES) failure.detail.push(line);
 }

@@ -1,5 +1,5 @@
 import type { Lesson } from "./lesson.ts";
-import { stemOf, wordsOf } from "./words.ts";
+import { termsOf } from "./words.ts";
 
 interface Draft {
   title: string;
@@ -7,7 +7,6 @@ interface Draft {
   rule: string;
 }
 
-const FILLER = new Set("a an the and or of to in on at for with by it is are be this that you always".split(" "));
 const NEGATION = /\b(?:never|not|no|avoid|don['’]?t)\b/i;
 const SAME_RULE = 0.75;
 /** Under the same title or keywords, a rule may be worded more freely and still be the same lesson. */
@@ -35,15 +34,7 @@ function marginOf(draft: Draft, lesson: Lesson): number {
 
 /** The share of words that two texts have in common, from 0 to 1. */
 function overlap(one: string, other: string): number {
-  const [ours, theirs] = [stemsOf(one), stemsOf(other)];
-  const shared = [...ours].filter((stem) => theirs.has(stem)).length;
+  const [ours, theirs] = [new Set(termsOf(one)), new Set(termsOf(other))];
+  const shared = [...ours].filter((term) => theirs.has(term)).length;
   return shared === 0 ? 0 : (2 * shared) / (ours.size + theirs.size);
-}
-
-function stemsOf(text: string): Set<string> {
-  return new Set(
-    wordsOf(text)
-      .filter((word) => !FILLER.has(word))
-      .map(stemOf),
-  );
 }

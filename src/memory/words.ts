@@ -1,21 +1,30 @@
 /** Chinese and Japanese are written without spaces, so each of their characters is a word. */
-const WORD =
-  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|[^\P{L}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}](?:[^\P{L}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|\p{N})*|\p{N}[\p{N}a-z]*/gu;
-const ASCII_WORD = /[a-z0-9]+/g;
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu;
+const FILLER = new Set(
+  "a an the and or of to in on at for with by it is are be do we you this that how what".split(" "),
+);
 
 /** The words of a text, in lower case and without accents. */
-export function wordsOf(text: string): string[] {
+function wordsOf(text: string): string[] {
   const lowered = text.toLowerCase();
-  if (!/[^\s -~]/.test(lowered)) return lowered.match(ASCII_WORD) ?? [];
-  return lowered.normalize("NFKD").replace(/\p{M}/gu, "").match(WORD) ?? [];
+  if (!/[^\s -~]/.test(lowered)) return lowered.match(/[a-z0-9]+/g) ?? [];
+  const plain = lowered.normalize("NFKD").replace(/\p{M}/gu, "").replace(UNSPACED, " $& ");
+  return plain.match(/[\p{L}\p{N}]+/gu) ?? [];
+}
+
+/** The words that carry a text's meaning, each reduced to its stem. */
+export function termsOf(text: string): string[] {
+  return wordsOf(text)
+    .filter((word) => !FILLER.has(word))
+    .map(stemOf);
 }
 
 /** Drops the commonest English endings, so that `invoices`, `invoiced` and `invoice` are one word. */
-export function stemOf(word: string): string {
-  if (word.length <= 3) return word;
+function stemOf(word: string): string {
+  if (word.length <= 3 || /\d/.test(word)) return word;
   return word
     .replace(/(?<=..)ie[sd]$/, "y")
     .replace(/(?<![su])s$/, "")
     .replace(/(?<=.{3})(?:ing|ed|e)$/, "")
-    .replace(/(?<=..)([^aeiou\d])\1$/, "$1");
+    .replace(/(?<=..)([^aeiou])\1$/, "$1");
 }

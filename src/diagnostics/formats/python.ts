@@ -9,6 +9,7 @@ const FRAME = /^ {2}File "(.+)", line (\d+)/;
 /** unittest's report, and the traceback of a program that died. */
 export const python: Format = (report) => {
   let previous = "";
+  let source = "";
   let test: Failure | undefined;
   let crash: Failure | undefined;
   let inTraceback = false;
@@ -17,7 +18,10 @@ export const python: Format = (report) => {
     const [, file, number] = FRAME.exec(line) ?? [];
     if (file && !isForeign(file)) Object.assign(failure, { file, line: Number(number) });
     inTraceback = line.startsWith(" ");
-    if (!inTraceback) Object.assign(failure, { message: line, detail: [] });
+    // A bare `assert` has no message, so its source tells it from the others.
+    const message = line === "AssertionError" ? `${line}: ${source}` : line;
+    if (!inTraceback) Object.assign(failure, { message, detail: [] });
+    else if (FRAME.test(previous)) source = line.trim();
   }
 
   return (line) => {

@@ -1,0 +1,39 @@
+import { redact } from "../diagnostics/secrets.ts";
+import { excerptOf } from "../memory/excerpt.ts";
+import { termsOf } from "../memory/words.ts";
+import { notesIn } from "./notes.ts";
+import { openIndex, readNote } from "./search-index.ts";
+
+export interface Hit {
+  path: string;
+  title: string;
+  excerpt: string;
+}
+
+const FOLDERS = ["knowledge", "journal"];
+const TEXT_FILE = /\.(?:md|markdown|txt)$/i;
+const MOST_TERMS = 32;
+/** A shorter term would be the start of too many others. */
+const SHORTEST_PREFIX = 4;
+
+/** The notes and journal entries that best match `query`. Of two that match as well, the later one comes first. */
+export async function search(root: string, query: string, limit = 8): Promise<Hit[]> {
+  const terms = [...new Set(termsOf(query))].slice(0, MOST_TERMS);
+  if (terms.length === 0) return [];
+  const paths = FOLDERS.flatMap((folder) => notesIn(root, folder)).filter((path) => TEXT_FILE.test(path));
+  const results = openIndex(root, paths, terms).search(query, {
+    tokenize: () => terms,
+    prefix: (term) => term.length >= SHORTEST_PREFIX,
+    boost: { title: 2 },
+  });
+  return results
+    .sort((a, b) => b.score - a.score || (a.id < b.id ? 1 : -1))
+    .slice(0, limit)
+    .map(({ id, terms: matched }) => hitOf(root, id, matched));
+}
+
+function hitOf(root: string, path: string, terms: readonly string[]): Hit {
+  const { title, text } = readNote(root, path);
+  // A secret of several lines is only recognised whole, so the lines are chosen afterwards.
+  return { path, title: redact(title).replace(/(?<=^.{200}).+/su, "…"), excerpt: excerptOf(redact(text), terms) };
+}
