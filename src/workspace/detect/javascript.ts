@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Detector, Survey } from "./survey.ts";
 
 const Names = z.record(z.string(), z.string()).catch({});
@@ -51,7 +51,7 @@ const BUN: Installer = {
 };
 
 /** From each group, the first script that the project has is a check. */
-const CHECK_SCRIPTS = [["typecheck", "type-check", "check-types"], ["lint"], ["test", "test:ci", "test:unit"]];
+const CHECK_SCRIPTS = [["test", "test:ci", "test:unit"], ["typecheck", "type-check", "check-types"], ["lint"]];
 
 /** Scripts that judge nothing, never end, or change the code. */
 const NO_CHECK = [

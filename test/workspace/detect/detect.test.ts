@@ -35,9 +35,9 @@ describe("JavaScript", () => {
     ["a script may start with echo", scripts({ test: "echo testing && mocha" }), ["npm test"], []],
     ["a watcher gives way", scripts({ test: "jest --watch", "test:ci": "jest" }), ["npm run test:ci"], []],
     [
-      "types and lint come before the tests",
+      "types and lint are checked too",
       scripts({ test: "jest", lint: "eslint .", typecheck: "tsc" }),
-      ["npm run typecheck", "npm run lint", "npm test"],
+      ["npm test", "npm run typecheck", "npm run lint"],
       [],
     ],
     ["nothing runs twice", scripts({ test: "npm run lint && jest", lint: "eslint ." }), ["npm test"], []],
