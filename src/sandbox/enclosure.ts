@@ -8,6 +8,8 @@ export interface Enclosure {
   readonly node: string;
   /** What the toolchains inside need in their environment. */
   readonly env: Readonly<Record<string, string>>;
+  /** Whether its loopback ports are its own, and not the host's. */
+  readonly ownLoopback: boolean;
   /** Which memory and process caps hold, in words. */
   readonly caps: string;
   /** Aborts, with the cause, once the enclosure is gone. */

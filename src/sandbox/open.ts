@@ -1,45 +1,65 @@
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { lstatSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
+import { abortable } from "./abortable.ts";
 import { runCommand } from "./command.ts";
 import type { Enclosure } from "./enclosure.ts";
 import { baseEnvironment, checkNames } from "./environment.ts";
-import { openBubblewrap } from "./kinds/bubblewrap.ts";
-import { openNone } from "./kinds/none.ts";
-import { remedy } from "./remedy.ts";
-import { type Sandbox, type SandboxSettings, type SandboxSpec, SandboxUnavailable } from "./sandbox.ts";
+import { enclose } from "./kinds/choose.ts";
+import type { CommandOptions, Sandbox, SandboxSettings, SandboxSpec } from "./sandbox.ts";
+
+type NetworkVariables = () => Promise<Record<string, string>>;
 
 export async function openSandbox(spec: SandboxSpec): Promise<Sandbox> {
-  const { enclosure } = await enclose(spec);
-  const env = { ...baseEnvironment(enclosure.room), ...enclosure.env, ...spec.settings.env };
-  return {
-    room: enclosure.room,
-    run: (command, options = {}) => runCommand(enclosure, command, { ...options, env: { ...env, ...options.env } }),
-    [Symbol.asyncDispose]: () => enclosure.close(),
-  };
+  return (await open({ ...spec, room: resolve(spec.room) })).sandbox;
 }
 
 /** Opens a sandbox to see that it works here, and says which kind it is and which caps hold. */
 export async function probeSandbox(settings: SandboxSettings): Promise<{ kind: string; caps: string }> {
   const room = mkdtempSync(join(tmpdir(), "cascade-probe-"));
   try {
-    const { kind, enclosure } = await enclose({ settings, room, hidden: [] });
-    await enclosure.close();
-    return { kind, caps: enclosure.caps };
+    const { sandbox, kind, caps } = await open({ settings, room, hidden: [] });
+    await sandbox[Symbol.asyncDispose]();
+    return { kind, caps };
   } finally {
     rmSync(room, { recursive: true, force: true });
   }
 }
 
-async function enclose(spec: SandboxSpec): Promise<{ kind: string; enclosure: Enclosure }> {
+async function open(spec: SandboxSpec): Promise<{ sandbox: Sandbox; kind: string; caps: string }> {
   checkNames(spec.settings.env);
-  for (const folder of ["work", "home"]) mkdirSync(join(spec.room, folder), { recursive: true });
-  if (spec.settings.kind === "none") return { kind: "none", enclosure: await openNone(spec) };
-  try {
-    return { kind: "bubblewrap", enclosure: await openBubblewrap(spec) };
-  } catch (error) {
-    if (error instanceof SandboxUnavailable) throw error;
-    const cause = (error as Error).message;
-    throw new SandboxUnavailable(`No sandbox: ${cause}. ${remedy("bubblewrap", cause)}`);
+  makeRoom(spec.room);
+  const { kind, enclosure } = await enclose(spec);
+  const network = await connect(enclosure, spec).catch(async (error: unknown) => {
+    await enclosure.close();
+    throw error;
+  });
+
+  async function run(command: string, options: CommandOptions = {}): Promise<number> {
+    const doors = await abortable(network(), options.signal, enclosure.gone);
+    const env = {
+      ...baseEnvironment(enclosure.room),
+      ...enclosure.env,
+      ...doors,
+      ...spec.settings.env,
+      ...options.env,
+    };
+    return runCommand(enclosure, command, { ...options, env });
   }
+  return { sandbox: { room: enclosure.room, run, [Symbol.asyncDispose]: enclosure.close }, kind, caps: enclosure.caps };
+}
+
+function makeRoom(room: string): void {
+  mkdirSync(room, { recursive: true });
+  for (const name of ["work", "home"]) {
+    // An earlier sandbox may have left a symlink under that name, which must not be followed out here.
+    if (!lstatSync(join(room, name), { throwIfNoEntry: false })) mkdirSync(join(room, name));
+  }
+}
+
+/** Most sandboxes have no network, and then neither load it nor start Node inside. */
+async function connect(enclosure: Enclosure, spec: SandboxSpec): Promise<NetworkVariables> {
+  if (spec.settings.network.length === 0 && !spec.anyHost && !spec.services) return async () => ({});
+  const { openNetwork } = await import("./network/network.ts");
+  return openNetwork(enclosure, spec);
 }

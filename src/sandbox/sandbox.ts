@@ -1,3 +1,5 @@
+import type { RequestListener } from "node:http";
+
 export const SANDBOX_KINDS = ["auto", "bubblewrap", "podman", "docker", "none"] as const;
 
 /** Where the room is mounted. One fixed path lets a virtualenv survive a copy from room to room. */
@@ -26,7 +28,10 @@ export interface SandboxSpec {
   hidden: readonly string[];
   /** Lets every host through, for the one run of `setup` that `doctor --learn` watches. */
   anyHost?: boolean;
+  /** Hears of each request or connection, with the host as `settings.network` would list it. */
   onConnect?(host: string, allowed: boolean): void;
+  /** Handlers that run in Cascade. Each gets a loopback port inside, and its URL in the variable that is its key. */
+  services?: Readonly<Record<string, RequestListener>>;
 }
 
 export interface CommandOptions {

@@ -67,6 +67,7 @@ async function enclose(spec: SandboxSpec, pipes: Pipes): Promise<Enclosure> {
     room: ROOM,
     node: quote(process.execPath),
     env: view.env,
+    ownLoopback: true,
     caps: canWatch(root)
       ? `${Math.round(memory / 2 ** 20)} MiB and ${MAX_PROCESSES} processes, checked ten times a second`
       : "no caps, since this system does not let Cascade see the sandbox's processes",

@@ -35,5 +35,14 @@ export async function openNone(spec: SandboxSpec): Promise<Enclosure> {
   }
 
   const caps = "no caps, and no isolation";
-  return { room: spec.room, node: quote(process.execPath), env, caps, gone: gone.signal, launch, close };
+  return {
+    room: spec.room,
+    node: quote(process.execPath),
+    env,
+    ownLoopback: false,
+    caps,
+    gone: gone.signal,
+    launch,
+    close,
+  };
 }

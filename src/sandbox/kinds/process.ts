@@ -1,7 +1,6 @@
 // execa takes longer to import than five sandboxes take to open, so this folder uses Node's own module.
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { setMaxListeners } from "node:events";
-import { abortable } from "../abortable.ts";
 
 const READY_TIMEOUT_MS = 60_000;
 
@@ -47,12 +46,13 @@ export async function outputOf(argv: readonly string[], env: NodeJS.ProcessEnv):
 }
 
 /** Waits for a sandbox's first line. Nothing is run before it, since only then is it sure to die with Cascade. */
-export function ready({ child, ended }: Started): Promise<string> {
-  const answer = new Promise<string>((resolve, reject) => {
-    child.stdout.once("data", (line: Buffer) => resolve(line.toString().trim()));
-    ended.then((complaint) => reject(new Error(complaint || "it ended at once")));
+export function ready({ child, ended }: Started): Promise<void> {
+  const timer = setTimeout(() => child.kill("SIGKILL"), READY_TIMEOUT_MS);
+  const answer = new Promise<void>((resolve, reject) => {
+    child.stdout.once("data", () => resolve());
+    ended.then((complaint) => reject(new Error(complaint || `${child.spawnfile} did not answer`)));
   });
-  return abortable(answer, AbortSignal.timeout(READY_TIMEOUT_MS));
+  return answer.finally(() => clearTimeout(timer));
 }
 
 /** Every running command listens to this. */

@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync, statfsSync } from "node:fs";
-import { totalmem } from "node:os";
 
 export const MAX_PROCESSES = 1024;
 const INTERVAL_MS = 100;
+const RESIDENT = /^RssAnon:\s+(\d+)/m;
+const OWN_SHARE = /^Pss_Anon:\s+(\d+)/m;
 
 interface Caps {
   memory: number;
@@ -28,23 +29,29 @@ export function watch(root: string, caps: Caps): () => void {
 }
 
 export function canWatch(root: string): boolean {
-  return field(`${root}/proc/1/status`, /^Rss(?:Anon|Shmem):\s+(\d+)/gm) > 0;
+  return bytes(`${root}/proc/1/smaps_rollup`, OWN_SHARE) > 0;
 }
 
 function enforce(root: string, { memory, kill, end }: Caps): void {
   const pids = readdirSync(`${root}/proc`).filter((name) => /^\d+$/.test(name) && name !== "1");
-  if (pids.length > MAX_PROCESSES) return end(`it ran more than ${MAX_PROCESSES} processes`);
+  // Files in these two are held in memory.
+  const left = memory - bytesIn(`${root}/tmp`) - bytesIn(`${root}/dev`);
+  if (pids.length > MAX_PROCESSES) {
+    end(`it ran more than ${MAX_PROCESSES} processes`);
+  } else if (left < 0) {
+    end("the files in its /tmp outgrew sandbox.memory");
+  } else {
+    const largest = overBudget(root, pids, left);
+    if (largest) kill(largest);
+  }
+}
 
-  const files = bytesIn(`${root}/tmp`) + bytesIn(`${root}/dev`);
-  const left = Math.min(memory, totalmem()) - files;
-  if (left < 0) return end("the files in its /tmp outgrew sandbox.memory");
-
-  const resident = pids.map((pid) => field(`${root}/proc/${pid}/status`, /^RssAnon:\s+(\d+)/gm));
-  if (sum(resident) <= left) return;
+/** The largest process, if together they use more than `budget`. */
+function overBudget(root: string, pids: string[], budget: number): string | undefined {
+  if (sum(pids.map((pid) => bytes(`${root}/proc/${pid}/status`, RESIDENT))) <= budget) return undefined;
   // Forked processes share pages. Dividing those among them is slow, so it is only done to confirm.
-  const shares = pids.map((pid) => field(`${root}/proc/${pid}/smaps_rollup`, /^Pss_Anon:\s+(\d+)/gm));
-  const largest = pids[shares.indexOf(Math.max(...shares))];
-  if (largest && sum(shares) > left) kill(largest);
+  const shares = pids.map((pid) => bytes(`${root}/proc/${pid}/smaps_rollup`, OWN_SHARE));
+  return sum(shares) > budget ? pids[shares.indexOf(Math.max(...shares))] : undefined;
 }
 
 function bytesIn(mount: string): number {
@@ -52,9 +59,9 @@ function bytesIn(mount: string): number {
   return (blocks - bfree) * bsize;
 }
 
-function field(file: string, kilobytes: RegExp): number {
+function bytes(file: string, kilobytes: RegExp): number {
   try {
-    return 1024 * sum([...readFileSync(file, "utf8").matchAll(kilobytes)].map((match) => Number(match[1])));
+    return 1024 * Number(kilobytes.exec(readFileSync(file, "utf8"))?.[1] ?? 0);
   } catch {
     return 0;
   }

@@ -1,5 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 
+export type IsolatingKind = "bubblewrap" | "podman" | "docker";
+
 const INSTALLERS = [
   ["/usr/bin/apt-get", "apt-get install -y"],
   ["/usr/bin/dnf", "dnf install -y"],
@@ -23,7 +25,7 @@ export interface System {
 }
 
 /** The next step for a kind of sandbox that failed with `cause`. */
-export function remedy(kind: "bubblewrap" | "podman" | "docker", cause: string, system: System = thisSystem()): string {
+export function remedy(kind: IsolatingKind, cause: string, system: System = thisSystem()): string {
   const missing = cause.endsWith("is not installed");
   const sudo = system.root ? "" : "sudo ";
   if (system.platform === "win32") return "Run Cascade under WSL 2: wsl --install";

@@ -1,0 +1,100 @@
+import { createServer, type Server } from "node:http";
+import type { Enclosure } from "../enclosure.ts";
+import { type SandboxSpec, SandboxUnavailable } from "../sandbox.ts";
+import { type Allowlist, allows, type Entry, entryFor, isLoopback, parseEntry, type Target } from "./allowlist.ts";
+import { type Bridge, type Door, openBridge } from "./bridge.ts";
+import { dial, splice } from "./dial.ts";
+import { type Admit, createProxy } from "./proxy.ts";
+
+type Variables = Record<string, string>;
+
+/** A door on any free port, and the variables that tell commands of it. */
+interface NamedDoor extends Door {
+  variables?(port: number): Variables;
+}
+
+/**
+ * Opens the sandbox's ways out. Gives a function for the variables that name them, which first mends the bridge if a
+ * command has killed it.
+ */
+export async function openNetwork(enclosure: Enclosure, spec: SandboxSpec): Promise<() => Promise<Variables>> {
+  const allowlist: Allowlist = { entries: spec.settings.network.map(entryOf), anyHost: spec.anyHost ?? false };
+  const admit: Admit = (target) => {
+    const allowed = allows(allowlist, target);
+    spec.onConnect?.(entryFor(target), allowed);
+    return allowed;
+  };
+  const doors: NamedDoor[] = [
+    ...(enclosure.ownLoopback ? loopbackTargets(allowlist).map((target) => forwarded(target, admit)) : []),
+    served(createProxy(admit), proxyVariables),
+    ...Object.entries(spec.services ?? {}).map(([name, handler]) =>
+      served(createServer(handler), (port) => ({ [name]: `http://127.0.0.1:${port}` })),
+    ),
+  ];
+
+  let bridge = Promise.resolve(await connect(enclosure, doors));
+  return async () => {
+    const mend = (): Promise<Bridge> => connect(enclosure, doors);
+    bridge = bridge.then((last) => (last.alive ? last : mend()), mend);
+    const { ports } = await bridge;
+    return Object.assign({}, ...doors.map((door, index) => door.variables?.(ports[index] ?? 0)));
+  };
+}
+
+async function connect(enclosure: Enclosure, doors: readonly Door[]): Promise<Bridge> {
+  const bridge = await openBridge(enclosure, doors);
+  enclosure.gone.throwIfAborted();
+  if (bridge) return bridge;
+  throw new SandboxUnavailable(
+    "The sandbox's network needs Node 18 or later inside, and none ran. Add it to sandbox.image.",
+  );
+}
+
+function entryOf(text: string): Entry {
+  const entry = parseEntry(text);
+  if (entry) return entry;
+  throw new SandboxUnavailable(
+    `sandbox.network: "${text}" is not a host. Write example.org, *.example.org or localhost:5432.`,
+  );
+}
+
+function loopbackTargets({ entries }: Allowlist): Target[] {
+  return entries.flatMap(({ host, port }) => (isLoopback(host) && port ? { host, port } : []));
+}
+
+/** The same port inside leads to the host's, for clients that know no proxy, such as a database's. */
+function forwarded(target: Target, admit: Admit): Door {
+  return {
+    port: target.port,
+    serve(inside): void {
+      admit(target);
+      dial(target).then(
+        (outside) => splice(inside, outside),
+        () => inside.destroy(),
+      );
+    },
+  };
+}
+
+function served(server: Server, variables: (port: number) => Variables): NamedDoor {
+  return { port: 0, serve: (connection) => server.emit("connection", connection), variables };
+}
+
+function proxyVariables(port: number): Variables {
+  const proxy = `http://127.0.0.1:${port}`;
+  // Servers that commands start are inside, where the proxy cannot reach them.
+  const direct = "localhost,127.0.0.1,::1";
+  // The JVM reads none of the usual variables. Its default already leaves loopback out.
+  const jvm = ["http", "https"]
+    .map((scheme) => `-D${scheme}.proxyHost=127.0.0.1 -D${scheme}.proxyPort=${port}`)
+    .join(" ");
+  return {
+    ...{ http_proxy: proxy, https_proxy: proxy, no_proxy: direct },
+    ...{ HTTP_PROXY: proxy, HTTPS_PROXY: proxy, NO_PROXY: direct },
+    YARN_HTTP_PROXY: proxy,
+    YARN_HTTPS_PROXY: proxy,
+    NODE_USE_ENV_PROXY: "1",
+    MAVEN_OPTS: `${jvm} -Daether.connector.http.useSystemProperties=true`,
+    GRADLE_OPTS: jvm,
+  };
+}
