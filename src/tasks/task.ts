@@ -20,7 +20,11 @@ export type Allowance = (typeof ALLOWANCES)[number];
 export type Landing = (typeof LANDINGS)[number];
 
 /** One item of `waiting_for`. `text` is how it reads to a person. */
-export type Wait = { text: string } & (
+export type Wait = {
+  text: string;
+  /** It is a URL under `requires`, a key that Cascade never edits, so it stays once met. */
+  fixed?: true;
+} & (
   | { kind: "task" | "file" | "env"; ref: string }
   | { kind: "date"; at: number }
   | { kind: "github"; ref: string; until: "closed" | "merged" }
@@ -48,6 +52,11 @@ export interface Task {
   origin?: "event" | "model";
   /** A sentence in the queue, whose file is made when its session starts. */
   unwritten?: true;
+  /** The sentence in the queue that its file was made for. */
+  queuedAs?: string;
+  dialect?: "backlog";
+  /** The lines of the keys that can be wrong only in the light of other tasks or of the settings. */
+  lines?: { requires?: number; waiting_for?: number; project?: number };
   project?: string;
   verify: readonly string[];
   base?: string;
@@ -89,4 +98,51 @@ export interface Inbox {
   problems: readonly Problem[];
   /** What `doctor` mentions although no task is held by it. */
   warnings: readonly Problem[];
+}
+
+export type TaskSketch = Pick<Task, "id" | "path"> & Partial<Task>;
+
+const NONE: readonly never[] = Object.freeze([]);
+const NO_LIMITS = Object.freeze({});
+
+/** Fills in the defaults. Every field is named, since tasks of one shape are much faster to sort and scan. */
+export function completeTask(sketch: TaskSketch): Task {
+  return {
+    id: sketch.id,
+    path: sketch.path,
+    title: sketch.title ?? sketch.id,
+    fingerprint: sketch.fingerprint ?? "",
+    state: sketch.state ?? "todo",
+    priority: sketch.priority ?? "medium",
+    created: sketch.created,
+    due: sketch.due,
+    wait: sketch.wait,
+    requires: sketch.requires ?? NONE,
+    waitingFor: sketch.waitingFor ?? NONE,
+    assignedTo: sketch.assignedTo ?? NONE,
+    tags: sketch.tags ?? NONE,
+    origin: sketch.origin,
+    unwritten: sketch.unwritten,
+    queuedAs: sketch.queuedAs,
+    dialect: sketch.dialect,
+    lines: sketch.lines,
+    project: sketch.project,
+    verify: sketch.verify ?? NONE,
+    base: sketch.base,
+    produces: sketch.produces ?? NONE,
+    prove: sketch.prove ?? false,
+    run: sketch.run,
+    paths: sketch.paths ?? NONE,
+    allow: sketch.allow ?? NONE,
+    limits: sketch.limits ?? NO_LIMITS,
+    engine: sketch.engine,
+    model: sketch.model,
+    land: sketch.land,
+    schedule: sketch.schedule,
+    when: sketch.when,
+  };
+}
+
+export function isClosed(state: State): boolean {
+  return state === "done" || state === "cancelled";
 }

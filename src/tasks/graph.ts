@@ -1,0 +1,129 @@
+import { TaskNames } from "./find.ts";
+import { nearest, quoted } from "./spelling.ts";
+import { type Inbox, isClosed, type Problem, type Task } from "./task.ts";
+
+/** Each suggestion costs a look at every task. */
+const MOST_SUGGESTIONS = 20;
+const MOST_NAMED = 5;
+
+/** Which open tasks require which. Chains can be as long as the inbox, so nothing here recurses. */
+export class Graph {
+  readonly names: TaskNames;
+  readonly problems: Problem[] = [];
+  readonly #inbox: Inbox;
+  readonly #unmet = new Map<Task, Task[]>();
+  readonly #broken = new Map<Task, string>();
+
+  constructor(inbox: Inbox) {
+    this.#inbox = inbox;
+    this.names = new TaskNames(inbox.archived.length > 0 ? [...inbox.tasks, ...inbox.archived] : inbox.tasks);
+    for (const task of inbox.tasks) if (!isClosed(task.state)) this.#link(task);
+    for (const cycle of cycles(this.#unmet)) this.#reportCycle(cycle);
+  }
+
+  /** The unfinished tasks that this one requires directly. */
+  unmet(task: Task): readonly Task[] | undefined {
+    return this.#unmet.get(task);
+  }
+
+  /** Why its requirements can never be met as they are written. */
+  broken(task: Task): string | undefined {
+    return this.#broken.get(task);
+  }
+
+  #link(task: Task): void {
+    const unmet: Task[] = [];
+    for (const ref of task.requires) {
+      const found = this.names.find(ref);
+      if (found.length !== 1) this.#break(task, `requires ${this.#whyNotFound(ref, found)}`);
+      else if (found[0] && !isClosed(found[0].state)) unmet.push(found[0]);
+    }
+    if (unmet.length > 0) this.#unmet.set(task, unmet);
+
+    for (const wait of task.waitingFor) {
+      const found = wait.kind === "task" ? this.names.find(wait.ref) : undefined;
+      if (wait.kind !== "task" || !found || found.length === 1) continue;
+      const message = `waiting for ${this.#whyNotFound(wait.ref, found)}`;
+      this.problems.push({ path: task.path, line: task.lines?.waiting_for ?? 1, message });
+    }
+  }
+
+  #whyNotFound(ref: string, found: readonly Task[]): string {
+    if (found.length > 1) return `${quoted(ref)}, which could be ${listed(found, " or ")}. Write the whole id.`;
+    if (this.problems.length >= MOST_SUGGESTIONS)
+      return `${quoted(ref)}, which is no readable task. Correct or remove it.`;
+    const unreadable = this.#inbox.problems.find(({ path }) => path.toLowerCase().endsWith(`/${ref.toLowerCase()}.md`));
+    if (unreadable) return `${quoted(ref)}, which cannot be read. Mend ${unreadable.path}.`;
+    const meant = nearest(
+      ref,
+      this.#inbox.tasks.map(({ id }) => id),
+    );
+    return `${quoted(ref)}, which is no task. ${meant ? `Did you mean ${meant}?` : "Correct or remove it."}`;
+  }
+
+  #reportCycle(cycle: readonly Task[]): void {
+    const members = new Set(cycle);
+    for (const task of cycle) {
+      const next = this.#unmet.get(task)?.find((required) => members.has(required));
+      const circle = `${next?.id}, which in turn requires it (a cycle of ${cycle.length} tasks)`;
+      this.#break(
+        task,
+        `requires ${next === task ? `itself, ${task.id}, which is a cycle` : circle}. Remove a requirement.`,
+      );
+    }
+  }
+
+  #break(task: Task, message: string): void {
+    if (!this.#broken.has(task)) this.#broken.set(task, message);
+    this.problems.push({ path: task.path, line: task.lines?.requires ?? 1, message });
+  }
+}
+
+export function listed(tasks: readonly Task[], separator = ", "): string {
+  const ids = tasks.slice(0, MOST_NAMED).map(({ id }) => id);
+  return ids.join(separator) + (tasks.length > MOST_NAMED ? ` and ${tasks.length - MOST_NAMED} more` : "");
+}
+
+interface Visit {
+  task: Task;
+  order: number;
+  /** The earliest unfinished visit that can be reached from here. */
+  reach: number;
+  nextEdge: number;
+  finished: boolean;
+}
+
+/** The groups of tasks that require one another: Tarjan's algorithm, with its call stack made explicit. */
+function cycles(edges: ReadonlyMap<Task, readonly Task[]>): Task[][] {
+  const found: Task[][] = [];
+  const visits = new Map<Task, Visit>();
+  const path: Visit[] = [];
+  const unfinished: Visit[] = [];
+  const enter = (task: Task): void => {
+    const visit = { task, order: visits.size, reach: visits.size, nextEdge: 0, finished: false };
+    visits.set(task, visit);
+    path.push(visit);
+    unfinished.push(visit);
+  };
+  const leave = (visit: Visit): void => {
+    path.pop();
+    const parent = path.at(-1);
+    if (parent) parent.reach = Math.min(parent.reach, visit.reach);
+    if (visit.reach < visit.order) return;
+    const group = unfinished.splice(unfinished.lastIndexOf(visit));
+    for (const member of group) member.finished = true;
+    if (group.length > 1 || edges.get(visit.task)?.includes(visit.task)) found.push(group.map(({ task }) => task));
+  };
+
+  for (const start of edges.keys()) {
+    if (!visits.has(start)) enter(start);
+    for (let visit = path.at(-1); visit; visit = path.at(-1)) {
+      const next = edges.get(visit.task)?.[visit.nextEdge++];
+      const seen = next && visits.get(next);
+      if (!next) leave(visit);
+      else if (!seen && edges.has(next)) enter(next);
+      else if (seen && !seen.finished) visit.reach = Math.min(visit.reach, seen.order);
+    }
+  }
+  return found;
+}

@@ -1,0 +1,145 @@
+import { formatDuration } from "./duration.ts";
+import { globsOverlap } from "./globs.ts";
+import { type Graph, listed } from "./graph.ts";
+import { nextDue } from "./schedule.ts";
+import { nearest, quoted } from "./spelling.ts";
+import type { State, Task, Wait } from "./task.ts";
+import type { Held, World } from "./world.ts";
+import { formatDate } from "./zone.ts";
+
+/** The world, with what has been worked out once for all tasks. */
+export interface Scene {
+  world: World;
+  graph: Graph;
+  running: readonly Task[];
+  /** By project: the results that await review, and the sessions that may soon add one. */
+  reviews: ReadonlyMap<string | undefined, number>;
+}
+
+type Hold = (task: Task, scene: Scene) => Held | undefined;
+
+const ANYBODY = ["agent", "both"];
+
+const STATE_HOLDS: Partial<Record<State, Held>> = {
+  waiting: { code: "state", text: "waiting, and does not say for what: set its state to todo" },
+  ready_for_review: { code: "state", text: "ready for review: see cascade review" },
+  someday: { code: "state", text: "put off until someday: set its state to todo" },
+  done: { code: "state", text: "done" },
+  cancelled: { code: "state", text: "cancelled" },
+};
+
+export function isMet(wait: Wait, task: Task, { world, graph }: Pick<Scene, "world" | "graph">): boolean {
+  if (wait.kind === "date") return wait.at <= world.now;
+  if (wait.kind !== "task") return world.isMet(wait, task);
+  const found = graph.names.find(wait.ref);
+  return found.length === 1 && found[0]?.state === "done";
+}
+
+export function isOurs(task: Task, world: World): boolean {
+  const plain = (name: string): string => name.replace(/^@/, "").toLowerCase();
+  return task.assignedTo
+    .map(plain)
+    .some((name) => ANYBODY.includes(name) || world.names.some((ours) => plain(ours) === name));
+}
+
+export function projectOf(task: Task, world: World): string | undefined {
+  return world.projects.length > 0 ? task.project : undefined;
+}
+
+export function unknownProject(task: Task, world: World): string | undefined {
+  const project = projectOf(task, world);
+  if (project === undefined || world.projects.includes(project)) return undefined;
+  const meant = nearest(project, world.projects);
+  const advice = meant ? `Did you mean ${meant}?` : "Add it to cascade.yaml, or correct the name.";
+  return `project ${quoted(project)} is not under projects. ${advice}`;
+}
+
+/** A `waiting` task that says what it waits for is held by that alone. */
+const closedState: Hold = (task, scene) => {
+  const saysWhy = task.state === "waiting" && task.waitingFor.some((wait) => !wait.fixed || !isMet(wait, task, scene));
+  return saysWhy ? undefined : STATE_HOLDS[task.state];
+};
+
+const waitingFor: Hold = (task, scene) => {
+  if (task.waitingFor.length === 0) return undefined;
+  const unmet = task.waitingFor.filter((wait) => !isMet(wait, task, scene));
+  if (unmet.length === 0) return undefined;
+  const held: Held = { code: "waiting_for", text: `waiting for ${unmet.map(({ text }) => text).join("; ")}` };
+  const last = unmet.reduce((latest, wait) => Math.max(latest, wait.kind === "date" ? wait.at : Infinity), 0);
+  return last === Infinity ? held : { ...held, until: last };
+};
+
+const notBefore: Hold = ({ wait }, { world }) => {
+  if (wait === undefined || wait <= world.now) return undefined;
+  return { code: "wait", text: `not before ${formatDate(wait, world.timezone)}`, until: wait };
+};
+
+const unmetRequirement: Hold = (task, { graph, world }) => {
+  const unmet = graph.unmet(task);
+  const text =
+    graph.broken(task) ?? (unmet ? `requires ${listed(unmet)} to be done first` : unknownProject(task, world));
+  return text === undefined ? undefined : { code: "requires", text };
+};
+
+const someoneElses: Hold = (task, { world }) => {
+  if (task.assignedTo.length === 0 || isOurs(task, world)) return undefined;
+  return {
+    code: "assigned",
+    text: `assigned to ${task.assignedTo.join(", ")}; Cascade answers to ${world.names.join(", ")}`,
+  };
+};
+
+const notDue: Hold = (task, { world }) => {
+  const until = task.schedule === undefined ? 0 : nextDue(task.schedule, world.lastRun(task), world.timezone);
+  if (until <= world.now) return undefined;
+  if (until === Infinity) return { code: "schedule", text: "its schedule never comes round again" };
+  return { code: "schedule", text: `next due ${formatDate(until, world.timezone)}`, until };
+};
+
+const coolingDown: Hold = (task, { world }) => {
+  const until = world.coolsUntil(task);
+  if (until === undefined || until <= world.now) return undefined;
+  const text = `cooling down for ${formatDuration(until - world.now)} after a failed attempt: edit it to try again now`;
+  return { code: "cooldown", text, until };
+};
+
+const running: Hold = (task, { world, running }) => {
+  if (world.running.has(task.id)) return { code: "running", text: "a session is working on it" };
+  if (task.paths.length === 0) return undefined;
+  const rival = running.find(
+    (other) => projectOf(other, world) === projectOf(task, world) && globsOverlap(other.paths, task.paths),
+  );
+  return rival && { code: "running", text: `its paths overlap those of ${rival.id}, which is running` };
+};
+
+const tooManyReviews: Hold = (task, { world, reviews }) => {
+  const count = reviews.get(projectOf(task, world)) ?? 0;
+  if (count < world.reviewLimit(task)) return undefined;
+  return {
+    code: "reviews",
+    text: `${count} ${count === 1 ? "result awaits" : "results await"} review: see cascade review`,
+  };
+};
+
+const trouble: Hold = (task, { world }) => world.trouble(task);
+
+const HOLDS: readonly Hold[] = [
+  closedState,
+  waitingFor,
+  notBefore,
+  unmetRequirement,
+  someoneElses,
+  notDue,
+  coolingDown,
+  running,
+  tooManyReviews,
+  trouble,
+];
+
+export function whyHeld(task: Task, scene: Scene): Held | undefined {
+  for (const hold of HOLDS) {
+    const held = hold(task, scene);
+    if (held) return held;
+  }
+  return undefined;
+}

@@ -1,0 +1,117 @@
+import { parseDate } from "./date.ts";
+import { waitText } from "./dialects/gptme.ts";
+import type { Fields } from "./fields.ts";
+import { isSchedule } from "./schedule.ts";
+import { bare, quoted } from "./spelling.ts";
+import { ALLOWANCES, LANDINGS, PRIORITIES, type Priority, type Task, type Wait } from "./task.ts";
+import { readLimits } from "./task-limits.ts";
+import { type Key, priorityNamed, saysNone, truthNamed } from "./vocabulary.ts";
+import { parseWait } from "./wait.ts";
+
+const URL_START = /^<?https?:\/\//i;
+
+/** What every dialect reads alike: all of a task but its id, title and state. Defaults are left out. */
+export function readCommonKeys(fields: Fields, timezone: string | undefined): Partial<Task> {
+  const required = fields.names("requires");
+  const requires = some(required.filter((ref) => !URL_START.test(ref)));
+  const urls = required.filter((ref) => URL_START.test(ref));
+  const waitingFor = some([...readWaits(fields, timezone), ...urls.map((url) => fixedWait(url, timezone))]);
+  const project = fields.optional("project");
+  const lines = requires || waitingFor || project ? linesOf(fields) : undefined;
+  const origin = fields.text("origin", []);
+  return {
+    created: readDate(fields, "created", timezone, fields.warnings),
+    due: readDate(fields, "due", timezone),
+    wait: readDate(fields, "wait", timezone),
+    requires,
+    waitingFor,
+    assignedTo: some(fields.names("assigned_to").flatMap((names) => names.split(/\s+(?=@)/))),
+    tags: some(fields.names("tags")),
+    origin: origin === "event" || origin === "model" ? origin : undefined,
+    queuedAs: fields.text("queued_as"),
+    lines,
+    project,
+    verify: some(fields.texts("verify")),
+    base: fields.text("base"),
+    produces: some(fields.texts("produces")),
+    prove: readProve(fields),
+    run: readRun(fields),
+    paths: some(fields.texts("paths")),
+    allow: some(fields.names("allow").flatMap((word) => choose(fields, "allow", word, ALLOWANCES) ?? [])),
+    limits: readLimits(fields),
+    engine: fields.text("engine"),
+    model: fields.text("model"),
+    land: choose(fields, "land", fields.text("land"), LANDINGS),
+    schedule: readSchedule(fields),
+    when: choose(fields, "when", fields.optional("when"), ["failing"] as const),
+  };
+}
+
+export function readPriority(fields: Fields, findings = fields.problems): Priority | undefined {
+  const word = fields.optional("priority", findings);
+  return word ? (priorityNamed(word) ?? fields.refuseWord("priority", word, PRIORITIES, findings)) : undefined;
+}
+
+function some<Item>(items: Item[]): Item[] | undefined {
+  return items.length > 0 ? items : undefined;
+}
+
+function choose<Word extends string>(
+  fields: Fields,
+  key: Key,
+  word: string | undefined,
+  choices: readonly Word[],
+): Word | undefined {
+  if (word === undefined) return undefined;
+  return choices.find((choice) => choice === bare(word)) ?? fields.refuseWord(key, word, choices);
+}
+
+function linesOf(fields: Fields): Task["lines"] {
+  return {
+    requires: fields.line("requires"),
+    waiting_for: fields.line("waiting_for"),
+    project: fields.line("project"),
+  };
+}
+
+function readWaits(fields: Fields, timezone: string | undefined): Wait[] {
+  const texts = fields.items("waiting_for").map(waitText);
+  return texts.filter((text) => !saysNone(text)).map((text) => parseWait(text, timezone));
+}
+
+function fixedWait(url: string, timezone: string | undefined): Wait {
+  return { ...parseWait(url, timezone), fixed: true };
+}
+
+function readDate(
+  fields: Fields,
+  key: Key,
+  timezone: string | undefined,
+  findings = fields.problems,
+): number | undefined {
+  const text = fields.optional(key, findings);
+  if (text === undefined) return undefined;
+  const reading = parseDate(text, timezone);
+  return "at" in reading ? reading.at : fields.refuse(key, reading.problem, findings);
+}
+
+function readProve(fields: Fields): true | undefined {
+  const word = fields.text("prove");
+  const truth = word && (truthNamed(word) ?? fields.refuseWord("prove", word, ["true", "false"]));
+  return truth === "true" || undefined;
+}
+
+/** A list of commands stops at the first that fails. Braces keep a `;` or a comment inside its own command. */
+function readRun(fields: Fields): string | undefined {
+  const commands = fields.texts("run");
+  return commands.length > 1 ? commands.map((command) => `{ ${command}\n}`).join(" && ") : commands[0];
+}
+
+function readSchedule(fields: Fields): string | undefined {
+  const text = fields.optional("schedule");
+  if (text === undefined || isSchedule(text)) return text;
+  return fields.refuse(
+    "schedule",
+    `${quoted(text)} is no schedule that comes round. Write daily, 6h, or cron such as 0 9 * * 1.`,
+  );
+}

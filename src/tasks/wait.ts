@@ -1,0 +1,45 @@
+import { parseDate } from "./date.ts";
+import { bare } from "./spelling.ts";
+import type { Wait } from "./task.ts";
+
+const GITHUB_URL = /^<?https?:\/\/(?:www\.)?github\.com\/([\w.-]+\/[\w.-]+)\/(?:issues|pull)\/(\d+)(?:[/?#]\S*)?>?$/i;
+const GITHUB_SHORT = /^([\w.-]+\/[\w.-]+)#(\d+)$/;
+
+type Read = (ref: string, text: string, timezone: string | undefined) => Wait | undefined;
+
+const date: Read = (ref, text, timezone) => {
+  const reading = parseDate(ref.replace(/^(?:until|after) /i, ""), timezone);
+  return "at" in reading ? { kind: "date", at: reading.at, text } : undefined;
+};
+
+function github(until: "closed" | "merged"): Read {
+  return (ref, text) => {
+    const [, repo, number] = GITHUB_URL.exec(ref) ?? GITHUB_SHORT.exec(ref) ?? [];
+    return repo ? { kind: "github", ref: `${repo}#${number}`, until, text } : undefined;
+  };
+}
+
+/** By the word before the colon. gptme's `pr_ci` and `comment` cannot be checked, so a person settles them. */
+const TYPES = new Map<string, Read>([
+  ["task", (ref, text) => github("closed")(ref, text, undefined) ?? (ref ? { kind: "task", ref, text } : undefined)],
+  ["file", (ref, text) => (ref ? { kind: "file", ref, text } : undefined)],
+  ["env", (ref, text) => (/^\$?\w+$/.test(ref) ? { kind: "env", ref: ref.replace("$", ""), text } : undefined)],
+  ["triage", (_, text) => ({ kind: "triage", text })],
+  ["time", date],
+  ["date", date],
+  ["github", github("closed")],
+  ["issue", github("closed")],
+  ["pr", github("closed")],
+  ["prmerged", github("merged")],
+]);
+
+/** Reads one item of `waiting_for`. A GitHub `ref` is always `owner/name#number`. */
+export function parseWait(written: string, timezone: string | undefined): Wait {
+  const text = written.trim();
+  const colon = text.indexOf(":");
+  const read = colon > 0 ? TYPES.get(bare(text.slice(0, colon))) : undefined;
+  const wait = read
+    ? read(text.slice(colon + 1).trim(), text, timezone)
+    : (github("closed")(text, text, timezone) ?? date(text, text, timezone));
+  return wait ?? { kind: "person", text };
+}

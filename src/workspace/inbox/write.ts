@@ -1,0 +1,96 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { BOUNDS, TOO_LARGE } from "../../tasks/bounds.ts";
+import type { Dialect } from "../../tasks/dialects/dialect.ts";
+import { nativeDialect, TASKS_FOLDER } from "../../tasks/dialects/native.ts";
+import { quoted, slug } from "../../tasks/spelling.ts";
+import { firstHeading } from "../../tasks/syntax/markdown.ts";
+import { completeTask, type Task, type TaskEdit } from "../../tasks/task.ts";
+import { Deferral, UsageError } from "../errors.ts";
+import { dialectOf, type Place } from "./dialects.ts";
+import { rereadTask } from "./read.ts";
+import { createFile, rewriteFile } from "./rewrite.ts";
+
+export interface Draft {
+  title: string;
+  body?: string;
+  keys?: Record<string, unknown>;
+  /** It may hold a folder. Without one, the task is named after its title. */
+  id?: string;
+}
+
+/** Edits the file as it is now. One that a person has since removed or made unreadable is left as they have it. */
+export async function editTask(place: Place, task: Task, edit: TaskEdit): Promise<void> {
+  const dialect = dialectOf(place, task.path);
+  const path = join(place.root, task.path);
+  if (task.unwritten || !dialect || !existsSync(path)) return;
+  rewriteFile(path, (bytes) => {
+    const before = dialect.read(task.path, bytes).task;
+    if (!before) return bytes;
+    const edited = dialect.edit(bytes, edit);
+    const after = dialect.read(task.path, edited);
+    // Reopening a finished task can turn its warnings into problems, which is no fault of the edit.
+    if (!after.task || after.task.fingerprint === before.fingerprint) return edited;
+    throw new Deferral(
+      "workspace",
+      `${task.path} cannot be edited without changing more of it. Write its keys one to a line.`,
+    );
+  });
+}
+
+/** Never overwrites: a title's name gets a number, and an `id` that is taken is refused. */
+export async function createTask(place: Place, draft: Draft): Promise<Task> {
+  const dialect = nativeDialect(place.timezone);
+  const text = await render(draft);
+  if (draft.id?.split("/").some((part) => !part || dialect.ignores(part)) || dialect.ignores(`${draft.id}.md`)) {
+    throw new UsageError(`${quoted(draft.id ?? "")} cannot be the id of a task. Choose another.`);
+  }
+  for (let number = 1; ; number++) {
+    const id = draft.id ?? slug(draft.title) + (number > 1 ? `-${number}` : "");
+    const path = `${TASKS_FOLDER}/${id}.md`;
+    if (dialect.ignores(`${id}.md`)) continue;
+    const task = readDraft(dialect, path, Buffer.from(text));
+    if (!existsSync(join(place.root, path)) && createFile(join(place.root, path), text)) return task;
+    if (draft.id) throw new UsageError(`${path} is already there. Choose another id, or edit that task.`);
+  }
+}
+
+/** Makes the file for a sentence in the queue. The file records the sentence, so the queue needs no edit. */
+export async function writeQueuedTask(place: Place, task: Task): Promise<Task> {
+  if (!task.unwritten) return task;
+  const existing = await rereadTask(place, completeTask({ id: task.id, path: `${TASKS_FOLDER}/${task.id}.md` }));
+  if (existing && existing.task.queuedAs === task.queuedAs) return existing.task;
+  const body = (await rereadTask(place, task))?.body;
+  const taken = existsSync(join(place.root, TASKS_FOLDER, `${task.id}.md`));
+  return createTask(place, {
+    id: taken ? undefined : task.id,
+    title: task.title,
+    body,
+    keys: { queued_as: task.queuedAs },
+  });
+}
+
+async function render({ title, body = "", keys = {} }: Draft): Promise<string> {
+  const { default: matter } = await import("gray-matter");
+  const line = title.replace(/\s+/g, " ").trim();
+  const content = body.startsWith(`# ${line}\n`) || body === `# ${line}` ? body : `# ${line}\n\n${body}`;
+  const given = Object.entries(keys).filter(
+    ([, value]) => value !== undefined && !(Array.isArray(value) && value.length === 0),
+  );
+  const data = {
+    ...(firstHeading(content) === line ? {} : { title: line }),
+    state: "todo",
+    ...Object.fromEntries(given),
+  };
+  // gray-matter only ever writes. Given a string, it would first parse it, and so run a `---js` block in the body.
+  return matter.stringify({ content: content.trimEnd() }, data, { lineWidth: -1, noRefs: true } as object);
+}
+
+function readDraft(dialect: Dialect, path: string, bytes: Buffer): Task {
+  const { task, problems } =
+    bytes.length > BOUNDS.fileBytes
+      ? { problems: [{ message: TOO_LARGE }], task: undefined }
+      : dialect.read(path, bytes);
+  if (task) return completeTask(task);
+  throw new UsageError(`The task was not added. ${problems?.map(({ message }) => message).join(" ")}`);
+}
