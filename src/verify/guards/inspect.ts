@@ -1,0 +1,40 @@
+import { boundaryBreaches } from "./boundaries.ts";
+import { type Breach, type Edit, readEdit, withTrees } from "./edit.ts";
+import { toFinding } from "./finding.ts";
+import type { Change, Finding, Inspection, Overlay, Rules } from "./guard.ts";
+import { markBreaches } from "./marks.ts";
+import { secretBreaches } from "./secrets.ts";
+
+export { canJustify, describeFinding } from "./finding.ts";
+
+const NOTHING: Overlay = new Map();
+/** For one guard in one file. A deleted suite is one fault, not a hundred. */
+const MOST_FINDINGS = 5;
+
+/** Applies the guards to a change, and says which further runs of the checks can confirm or prove it. */
+export async function inspect(change: Change, rules: Rules): Promise<Inspection> {
+  const edits = change.files.map(readEdit);
+  const absolute = [...boundaryBreaches(edits, rules), ...secretBreaches(edits, rules.secrets)];
+
+  const parsed = await parseAll(edits, rules);
+  const marks = rules.byCommand ? [] : markBreaches(parsed);
+  return { findings: findingsOf([...absolute, ...marks], rules), newTests: NOTHING, baseTests: NOTHING };
+}
+
+/** A command's change is parsed only to find its new tests, so without any the parser is not even loaded. */
+async function parseAll(edits: readonly Edit[], rules: Rules): Promise<readonly Edit[]> {
+  const mayHoldTests = (edit: Edit): boolean => edit.role === "test" || edit.language?.isInlineTest !== undefined;
+  if (rules.byCommand && !edits.some(mayHoldTests)) return edits;
+  return Promise.all(edits.map(withTrees));
+}
+
+function findingsOf(breaches: readonly Breach[], rules: Rules): Finding[] {
+  const counts = new Map<string, number>();
+  const isAmongFirst = ({ guard, edit }: Breach): boolean => {
+    const count = (counts.get(`${guard} ${edit.path}`) ?? 0) + 1;
+    counts.set(`${guard} ${edit.path}`, count);
+    return count <= MOST_FINDINGS;
+  };
+  const standing = breaches.filter(({ guard }) => !rules.allow.some((allowance) => allowance === guard));
+  return standing.filter(isAmongFirst).map((breach) => toFinding(breach, rules.secrets));
+}

@@ -1,0 +1,23 @@
+// The circumstances that excuse a mark, in any language.
+import { ancestors, field, isFunction, type Node } from "../syntax/tree.ts";
+
+const CONSTANT = /^(!?(true|false|\d+)|not (false|0)|(\w+)===?\4)$/i;
+
+export function isConstant(code: string | undefined): boolean {
+  return code === undefined || CONSTANT.test(code) || code.startsWith('"');
+}
+
+/** A skip that depends on something, such as the platform, still lets the test run where it can. */
+export function isConditional(node: Node): boolean {
+  for (const above of ancestors(node)) {
+    if (isFunction(above)) return false;
+    if (/^(except|catch)_clause$|_case$/.test(above.type)) return true;
+    if (above.type === "if_statement" && !isConstant(field(above, "condition")?.code)) return true;
+  }
+  return false;
+}
+
+/** Whether the node is inside a statement or call that starts as `pattern` says. */
+export function inside(pattern: RegExp): (node: Node) => boolean {
+  return (node) => ancestors(node).some((above) => above.parent !== undefined && pattern.test(above.code));
+}

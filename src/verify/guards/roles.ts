@@ -1,0 +1,25 @@
+import { languageOf } from "./languages/languages.ts";
+
+/** `test` is code that we can parse, tests and their support alike. `data` is all else that tests judge by. */
+export type Role = "test" | "data" | "production";
+
+const TEST_FOLDER =
+  /(^|\/)(tests?|__tests__|__mocks__|e2e|cypress|testFixtures|integrationTest|test[-_]?(utils?|helpers?))\//i;
+const DATA_FOLDER =
+  /(^|\/)(test[-_]?data|__snapshots__|__fixtures__|goldens?)\/|^(fixtures|snapshots)\/|src\/snapshots\//i;
+const DATA_IN_TESTS = /(^|\/)(fixtures?|snapshots?|resources|cases|samples)\/(?!.*(\.test\.|\/?test_|conftest))/;
+const DATA_FILE =
+  /\.(snap|ambr|golden|bats|feature|expected)$|\.approved\.|_(test|spec)\.\w+$|(^|\/)test_\w+\.(sh|c|cc|cpp|rb)$/;
+const EXPECTATION = /(^|[/._-])(expected|golden)([._-][^/]*)?\.(txt|json|ya?ml|csv|out|xml|html)$/;
+const SUPPORT_FILE = /(^|\/)(conftest\.py|setupTests\.\w+)$|_test\.go$/;
+const NEVER_A_TEST =
+  /(^|\/)(src\/main|node_modules|vendor|\.github)\/|(^|\/)(README|LICENSE|CONTRIBUTING)(\.\w+)?$|\.git(keep|ignore)$/;
+
+export function roleOf(path: string): Role {
+  if (NEVER_A_TEST.test(path)) return "production";
+  const language = languageOf(path)?.language;
+  const inTests = TEST_FOLDER.test(path);
+  if (DATA_FOLDER.test(path) || (inTests && DATA_IN_TESTS.test(path) && !language?.suiteFile.test(path))) return "data";
+  if (!language) return inTests || DATA_FILE.test(path) || EXPECTATION.test(path) ? "data" : "production";
+  return inTests || language.suiteFile.test(path) || SUPPORT_FILE.test(path) ? "test" : "production";
+}
