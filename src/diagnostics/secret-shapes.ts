@@ -2,13 +2,14 @@
 export interface Shape {
   kind: string;
   pattern: RegExp;
+  /** Whether it counts only at the start of a word, and so not inside a hash. */
+  startsWord?: boolean;
   /** Whether a match is sure enough to refuse a change for. Those that are not are still redacted. */
   isSure?: (match: RegExpExecArray) => boolean;
 }
 
-// A token starts only where a word does, and no repeat is unbounded, so a scan takes linear time.
 function token(kind: string, shape: RegExp): Shape {
-  return { kind, pattern: new RegExp(String.raw`(?<=^|[^\w-]|\\[nrt]|\[[\d;]{0,12}m)(?:${shape.source})`, "dg") };
+  return { kind, pattern: new RegExp(shape, "dg"), startsWord: true };
 }
 
 const LOCAL_HOST = /^(?:[^.]+|127\.[\d.]+|0\.0\.0\.0|(?:.+\.)?(?:example\.\w+|example|test|invalid|local|localhost))$/i;
@@ -22,6 +23,7 @@ function guardsSomething({ groups }: RegExpExecArray): boolean {
 
 const hasDigit = ([text]: RegExpExecArray): boolean => /\d/.test(text);
 
+// No repeat is unbounded, so a scan takes linear time.
 export const SHAPES: readonly Shape[] = [
   {
     kind: "private key",

@@ -10,6 +10,8 @@ interface Span {
 const REDACTED = "[redacted]";
 /** A shorter value, such as `true` or `main`, would be found everywhere. */
 const SHORTEST_KNOWN = 8;
+/** Nothing, punctuation, or an escape that ends in a letter: `\n` in JSON, `%3D` in a URL, a colour code. */
+const BEFORE_A_WORD = /(?:^|[^\w-]|\\[nrt]|%[\dA-F]{2}|\[[\d;]*m)$/;
 const PLACEHOLDER = /example|placeholder|redacted|(?:your|dummy|fake)[_-]|xxxxxx|0{10}|\*\*\*|\.\.\.|[<{$]|^%[s(]/i;
 const STOCK_PASSWORD = /^(?:my|your|db|the)?[_-]?(?:pass(?:word|wd)?|pwd|secret|token|test|changeme|x-oauth-basic)$/i;
 
@@ -40,9 +42,10 @@ function spansOf(text: string, known: readonly string[]): Span[] {
 }
 
 function* shapedSpans(text: string): Generator<Span> {
-  for (const { kind, pattern, isSure } of SHAPES) {
+  for (const { kind, pattern, startsWord, isSure } of SHAPES) {
     for (const match of text.matchAll(pattern)) {
       const [start, end] = match.indices?.groups?.secret ?? [match.index, match.index + match[0].length];
+      if (startsWord && !BEFORE_A_WORD.test(text.slice(Math.max(start - 16, 0), start))) continue;
       if (kind !== "private key" && isPlaceholder(text.slice(start, end), match.groups?.user)) continue;
       yield { start, end, kind, sure: isSure?.(match) ?? true };
     }

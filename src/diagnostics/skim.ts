@@ -1,5 +1,5 @@
 /** Reading a line costs far more than searching it, so only this much is read in full: a line counts as 64 bytes more. */
-const READ_IN_FULL = 48 * 1024 * 1024;
+const READ_IN_FULL = 32 * 1024 * 1024;
 const LINE_WEIGHT = 64;
 const TAIL_BYTES = 256 * 1024;
 const TROUBLE = /rror|RROR|FAIL|ail(?:ed|ure)|anic|atal|FATAL|xception|not ok/;

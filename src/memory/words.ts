@@ -1,7 +1,7 @@
 /** Chinese and Japanese are written without spaces, so each of their characters is a word. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/gu;
 const FILLER = new Set(
-  "a an the and or of to in on at for with by it is are be do we you this that how what".split(" "),
+  "a an the and or of to in on at for with by it its each when is are be do we you this that how what".split(" "),
 );
 
 /** The words of a text, in lower case and without accents. */

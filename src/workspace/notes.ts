@@ -20,7 +20,8 @@ export function notesIn(root: string, folder: string): string[] {
   function visit(path: string, kind: Pick<Dirent, "isFile" | "isDirectory" | "isSymbolicLink">): void {
     if (kind.isFile()) paths.push(path);
     else if (kind.isSymbolicLink()) follow(path);
-    else if (kind.isDirectory()) for (const entry of entriesOf(join(root, path))) visit(`${path}/${entry.name}`, entry);
+    else if (kind.isDirectory())
+      for (const entry of entriesOf(`${root}/${path}`)) visit(`${path}/${entry.name}`, entry);
   }
 
   follow(folder);

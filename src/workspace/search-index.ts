@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import MiniSearch, { type Options } from "minisearch";
+import MiniSearch, { type AsPlainObject, type Options } from "minisearch";
 import { termsOf } from "../memory/words.ts";
 import { decode, readDocument } from "../tasks/front-matter.ts";
 import { isOutOfReach } from "./notes.ts";
@@ -23,7 +23,8 @@ const OPTIONS: Options<Note> = {
 /** Up to this many files are cheaper to read at each search than to write a new snapshot for. */
 const MOST_CHANGES = 100;
 const INDEXED_CHARACTERS = 1024 * 1024;
-const UNSETTLED = "unsettled";
+/** The stamp of a file that may still be changing. It equals no other, not even itself. */
+const UNSETTLED = Number.NaN;
 
 /**
  * An index of `paths` as they are now, good for `terms` and the words that start with them. It is the last snapshot,
@@ -32,16 +33,13 @@ const UNSETTLED = "unsettled";
 export function openIndex(root: string, paths: readonly string[], terms: readonly string[]): MiniSearch<Note> {
   const stamps = new Map(paths.map((path) => [path, stampOf(`${root}/${path}`)]));
   const snapshot = readSnapshot(root, terms);
-  const stored = snapshot?.stamps ?? new Map<string, string>();
-  const isCurrent = (path: string): boolean => stamps.get(path) !== UNSETTLED && stamps.get(path) === stored.get(path);
+  const stored = snapshot?.stamps ?? new Map<string, number>();
+  const isCurrent = (path: string): boolean => stamps.get(path) === stored.get(path);
   const unread = paths.filter((path) => !isCurrent(path));
   const outdated = [...stored.keys()].filter((path) => !isCurrent(path));
   if (Math.max(unread.length, outdated.length) > MOST_CHANGES) return rebuild(root, stamps);
 
-  const index = snapshot ? MiniSearch.loadJS(snapshot.index, OPTIONS) : new MiniSearch(OPTIONS);
-  index.discardAll(outdated);
-  // Discarded files count towards scores until a search has come across them.
-  if (outdated.length > 0) index.search("", { tokenize: () => [...terms], prefix: true });
+  const index = snapshot ? loadWithout(snapshot.index, outdated) : new MiniSearch(OPTIONS);
   for (const path of unread) index.add(readNote(root, path));
   return index;
 }
@@ -53,7 +51,19 @@ export function readNote(root: string, path: string): Note {
   return { path, title, text: decode(bytes).slice(0, INDEXED_CHARACTERS) };
 }
 
-function rebuild(root: string, stamps: ReadonlyMap<string, string>): MiniSearch<Note> {
+/** Discarding alone would leave the files' terms behind, where they still sway the scores of the others. */
+function loadWithout(stored: AsPlainObject, paths: readonly string[]): MiniSearch<Note> {
+  const ids =
+    paths.length === 0 ? [] : Object.keys(stored.documentIds).filter((id) => paths.includes(stored.documentIds[id]));
+  for (const counts of stored.index.flatMap(([, fields]) => Object.values(fields))) {
+    for (const id of ids) delete counts[id];
+  }
+  const index = MiniSearch.loadJS(stored, OPTIONS);
+  index.discardAll(paths);
+  return index;
+}
+
+function rebuild(root: string, stamps: ReadonlyMap<string, number>): MiniSearch<Note> {
   const index = new MiniSearch(OPTIONS);
   for (const path of stamps.keys()) index.add(readNote(root, path));
   writeSnapshot(root, { stamps, index: index.toJSON() });
@@ -61,10 +71,10 @@ function rebuild(root: string, stamps: ReadonlyMap<string, string>): MiniSearch<
 }
 
 /** Changes whenever the file does. File times are coarse, so one that changed just now could change again unseen. */
-function stampOf(path: string): string {
+function stampOf(path: string): number {
   const { size = 0, ctimeMs = 0, ino = 0 } = statSync(path, { throwIfNoEntry: false }) ?? {};
   const tick = ctimeMs % 1000 === 0 ? 2000 : 20;
-  return Math.abs(Date.now() - ctimeMs) < tick ? UNSETTLED : `${size} ${Math.round(ctimeMs)} ${ino}`;
+  return Math.abs(Date.now() - ctimeMs) < tick ? UNSETTLED : ctimeMs + size + (ino % 2 ** 32);
 }
 
 function readOrEmpty(path: string): Buffer {

@@ -1,5 +1,5 @@
 // A stored search index. Parsing all of it would take most of a second for 10,000 entries, so each term has a line of
-// its own, and a search parses only the lines that it asks about:
+// its own, in order, and a search parses only the lines that it asks about:
 //
 //   checksum of the rest
 //   everything but the terms, as JSON
@@ -13,17 +13,22 @@ import { stateDir } from "./state.ts";
 
 export interface Snapshot {
   /** What each file was like when it was indexed. */
-  stamps: ReadonlyMap<string, string>;
+  stamps: ReadonlyMap<string, number>;
   index: AsPlainObject;
 }
 
+const NEWLINE = 0x0a;
 const FILE = "search-index";
 /** Raise it when the layout, the fields or the terms of a text change. */
-const VERSION = 1;
+const VERSION = 3;
 
 export function writeSnapshot(root: string, { stamps, index }: Snapshot): void {
-  const header = { stamps: [...stamps], index: { ...index, index: [] } };
-  const body = [header, ...index.index].map((line) => `${JSON.stringify(line)}\n`).join("");
+  const header = {
+    stamps: Object.values(index.documentIds).map((path) => stamps.get(path)),
+    index: { ...index, index: [] },
+  };
+  const terms = index.index.map((term) => JSON.stringify(term)).sort();
+  const body = `${[JSON.stringify(header), ...terms].join("\n")}\n`;
   try {
     writeAtomically(join(stateDir(root), FILE), `${checksumOf(body)}\n${body}`);
   } catch {
@@ -35,12 +40,15 @@ export function writeSnapshot(root: string, { stamps, index }: Snapshot): void {
 export function readSnapshot(root: string, prefixes: readonly string[]): Snapshot | undefined {
   try {
     const file = readFileSync(join(root, ".cascade", FILE));
-    const body = file.subarray(file.indexOf("\n") + 1);
+    const body = file.subarray(file.indexOf(NEWLINE) + 1);
     if (lineAt(file, 0) !== checksumOf(body)) return undefined;
-    const { stamps, index } = JSON.parse(lineAt(body, 0));
-    const starts = new Set(prefixes.flatMap((prefix) => startsOf(body, `\n["${prefix}`)));
-    const terms = [...starts].map((start) => JSON.parse(lineAt(body, start + 1)));
-    return { stamps: new Map(stamps), index: { ...index, index: terms } };
+    const { stamps, index }: { stamps: number[]; index: AsPlainObject } = JSON.parse(lineAt(body, 0));
+    const lines = body.subarray(body.indexOf(NEWLINE) + 1);
+    const wanted = new Set(prefixes.flatMap((prefix) => linesStartingWith(lines, `["${prefix}`)));
+    return {
+      stamps: new Map(stamps.map((stamp, id) => [index.documentIds[id], stamp])),
+      index: { ...index, index: [...wanted].map((line) => JSON.parse(line)) },
+    };
   } catch {
     return undefined;
   }
@@ -51,11 +59,23 @@ function checksumOf(body: string | Buffer): string {
 }
 
 function lineAt(bytes: Buffer, start: number): string {
-  return bytes.toString("utf8", start, bytes.indexOf("\n", start));
+  return bytes.toString("utf8", start, bytes.indexOf(NEWLINE, start));
 }
 
-function startsOf(bytes: Buffer, text: string): number[] {
-  const starts: number[] = [];
-  for (let at = bytes.indexOf(text); at >= 0; at = bytes.indexOf(text, at + 1)) starts.push(at);
-  return starts;
+/** A binary search, in lines that are sorted. */
+function linesStartingWith(lines: Buffer, prefix: string): string[] {
+  let [low, high] = [0, lines.length];
+  while (low < high) {
+    const middle = Math.floor((low + high) / 2);
+    const start = lines.subarray(0, middle).lastIndexOf(NEWLINE) + 1;
+    if (lineAt(lines, start) < prefix) low = lines.indexOf(NEWLINE, start) + 1;
+    else high = start;
+  }
+  const found: string[] = [];
+  for (let at = low; at < lines.length; at = lines.indexOf(NEWLINE, at) + 1) {
+    const line = lineAt(lines, at);
+    if (!line.startsWith(prefix)) break;
+    found.push(line);
+  }
+  return found;
 }

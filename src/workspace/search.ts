@@ -26,7 +26,9 @@ export async function search(root: string, query: string, limit = 8): Promise<Hi
     prefix: (term) => term.length >= SHORTEST_PREFIX,
     boost: { title: 2 },
   });
+  const lowestScore = results[limit - 1]?.score ?? 0;
   return results
+    .filter(({ score }) => score >= lowestScore)
     .sort((a, b) => b.score - a.score || (a.id < b.id ? 1 : -1))
     .slice(0, limit)
     .map(({ id, terms: matched }) => hitOf(root, id, matched));

@@ -19,7 +19,7 @@ export const maven: Format = (report) => {
   }
 
   return (line) => {
-    const [, test] = (line.endsWith("!") && FAILED.exec(line)) || [];
+    const [, test] = (line.includes("Time elapsed: ") && FAILED.exec(line)) || [];
     const [, file, number, message] = COMPILE_ERROR.exec(line) ?? [];
     const [, failures, errors] = TALLY.exec(line) ?? [];
     const [, goal] = GOAL.exec(line) ?? [];
