@@ -119,10 +119,14 @@ function fitting<Item>(items: readonly Item[], budget: number, cost: (item: Item
   return items.slice(0, end < 0 ? undefined : end);
 }
 
-/** Keeps both ends, and never half of a surrogate pair, which the model's service refuses. */
+// Half a secret is no longer recognised as one, and the model's service refuses half a surrogate pair.
+const BROKEN_END = /(?<=[\s"'=:,;])[^\s"'=:,;]+$|[\uD800-\uDBFF]$/;
+const BROKEN_START = /^[^\s"'=:,;]+(?=[\s"'=:,;])|^[\uDC00-\uDFFF]/;
+
+/** Keeps both ends, and cuts between words where there are any. */
 function clip(text: string, width: number): string {
   if (text.length <= width) return text;
-  const start = text.slice(0, Math.floor(width * 0.75)).replace(/[\uD800-\uDBFF]$/, "");
-  const end = text.slice(-Math.floor(width * 0.25) + 1).replace(/^[\uDC00-\uDFFF]/, "");
+  const start = text.slice(0, Math.floor(width * 0.75)).replace(BROKEN_END, "");
+  const end = text.slice(-Math.floor(width * 0.25) + 1).replace(BROKEN_START, "");
   return `${start}…${end}`;
 }

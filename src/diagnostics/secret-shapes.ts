@@ -31,6 +31,12 @@ export const SHAPES: readonly Shape[] = [
     pattern:
       /-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:(?!-----)[\s\S]){0,200}?[A-Za-z0-9+/]{40}(?:(?:(?!-----)[\s\S]){0,16000}-----END [A-Z0-9 ]{0,36}-----|(?:[\s\\"',+-]{0,40}[A-Za-z0-9+/=]{16,100}){0,250})/dg,
   },
+  {
+    kind: "private key",
+    // One that has lost its start to a cut is read backwards from its last line.
+    pattern:
+      /PRIVATE KEY-----(?<=(?<secret>(?:[A-Za-z0-9+/]{40,80}\r?\n){1,250}(?:[A-Za-z0-9+/=]{1,80}\r?\n)?-----END [A-Z0-9 ]{0,31}-----))/dg,
+  },
   token("Anthropic key", /sk-ant-[a-z]{2,8}\d\d-[\w-]{20,300}/),
   { ...token("OpenAI key", /sk-(?:proj|svcacct|admin)-[\w-]{40,300}|sk-[A-Za-z0-9]{48}\b/), isSure: hasDigit },
   token("GitHub token", /gh[pousr]_[A-Za-z0-9]{36,255}|github_pat_\w{50,255}/),

@@ -1,6 +1,7 @@
 import { createContext, Script } from "node:vm";
 
-const PATIENCE_MS = 250;
+/** Long enough that a busy machine does not make a sound pattern look like a runaway. */
+const PATIENCE_MS = 1000;
 
 // A script's timeout is the one way to interrupt a regular expression without a second thread.
 const search = new Script("pattern.test(text)");

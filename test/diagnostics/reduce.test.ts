@@ -90,3 +90,9 @@ test("any output reduces to well-formed text of under 8,000 characters, even as 
     SEEDED,
   );
 });
+
+test("a long line is cut between words, so that no half of a secret is left for redaction to miss", () => {
+  const word = "0123456789".repeat(4);
+  const { text } = reduce(`${word} `.repeat(1000));
+  expect(new Set(text.split(/[ …]+/))).toEqual(new Set([word]));
+});

@@ -92,3 +92,7 @@ test("secrets that overlap go together, and redacting again changes nothing", ()
   expect(once).toBe(url("shop:[redacted]", "db.shop.io"));
   expect(redact(once)).toBe(once);
 });
+
+test("a private key that has lost its start is still redacted", () => {
+  expect(redact(`[cut]\n${PEM.split("\n").slice(5).join("\n")}`)).toBe("[cut]\n[redacted]\n");
+});

@@ -5,7 +5,7 @@ const COMPILER = /^(\S+\.\w+):(\d+)(?::\d+)?: (?:fatal )?(error: .*)/;
 
 /** Ways for a check to fail beside its tests. What a pattern matches, or its group, is the message. */
 const FAILURES: readonly RegExp[] = [
-  /^(?:\S+: (?:line )?\d+: +\d+ )?((?:Segmentation fault|Bus error|Illegal instruction|Aborted|Killed))(?: +\S.*)?$/,
+  /^(?:\S+: (?:line )?\d+: +\d+ )?(Segmentation fault|Bus error|Illegal instruction|Aborted|Killed)(?:$| \(core| {2})/,
   /^\S*sh: (?:line )?\d+: (\S+: (?:command )?not found)$/,
   /^FATAL ERROR: .*out of memory|^Fatal Python error: .*|^INTERNALERROR> \w+Error.*/,
   /^==\d+==ERROR: (\w+Sanitizer: [\w-]+)/,
