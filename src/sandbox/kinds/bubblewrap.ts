@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { release } from "node:os";
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { announced, type Enclosure, follow, type Job } from "../enclosure.ts";
@@ -8,12 +9,14 @@ import { hostView } from "../view/host.ts";
 import { CONTROL, mountArguments, sandboxUser } from "../view/mounts.ts";
 import { Pipes } from "./pipes.ts";
 import { endedError, goneController, killIfAlive, ready, start } from "./process.ts";
-import { canWatch, MAX_PROCESSES, watch } from "./watchdog.ts";
+import { canWatch, MAX_PROCESSES, MAX_THREADS, watch } from "./watchdog.ts";
 
 const ISOLATION = [
   ...["--unshare-all", "--unshare-user", "--hostname", "cascade", "--cap-drop", "ALL"],
   ...["--new-session", "--die-with-parent", "--as-pid-1"],
 ];
+
+const [major = 0, minor = 0] = release().split(".").map(Number);
 
 // As process 1 this shell cannot be killed from inside, and when its input ends the kernel ends everything else.
 const SUPERVISOR = [
@@ -21,6 +24,8 @@ const SUPERVISOR = [
   "cd /proc/self/fd; for fd in *; do ((fd > 2)) && exec {fd}>&-; done; cd /",
   // When the machine runs out of memory, the kernel should pick the sandbox first.
   "echo 1000 2>/dev/null >/proc/self/oom_score_adj",
+  // From Linux 5.14 this counts the sandbox's threads alone, and not all of the user's. It never binds root.
+  ...(major * 1000 + minor >= 5014 ? [`ulimit -u ${MAX_THREADS} 2>/dev/null`] : []),
   // Each job gets a process group.
   "set -m",
   "ulimit -c 0; echo ready; exec 2>/dev/null",
@@ -32,7 +37,7 @@ export async function openBubblewrap(spec: SandboxSpec): Promise<Enclosure> {
   try {
     return await enclose(spec, pipes);
   } catch (error) {
-    pipes.close();
+    await pipes.close();
     throw error;
   }
 }
@@ -41,8 +46,20 @@ async function enclose(spec: SandboxSpec, pipes: Pipes): Promise<Enclosure> {
   const view = hostView(process.env);
   const { uid, gid } = sandboxUser();
   const options = [...ISOLATION, "--uid", `${uid}`, "--gid", `${gid}`, ...mountArguments(view, spec, pipes.folder)];
-  const argv = ["bwrap", ...options, "--info-fd", "3", "bash", "--norc", "-c", SUPERVISOR];
-  const bwrap = start(argv, { PATH: view.env.PATH }, 1);
+  const argv = [
+    "bwrap",
+    ...options,
+    "--setenv",
+    "PATH",
+    `${view.env.PATH}`,
+    "--info-fd",
+    "3",
+    "bash",
+    "--norc",
+    "-c",
+    SUPERVISOR,
+  ];
+  const bwrap = start(argv, { PATH: process.env.PATH }, 1);
   const [, info] = await Promise.all([ready(bwrap), text(bwrap.child.stdio[3] as Readable)]);
   const supervisor = Number(/"child-pid": *(\d+)/.exec(info)?.[1]);
 
@@ -60,7 +77,7 @@ async function enclose(spec: SandboxSpec, pipes: Pipes): Promise<Enclosure> {
   const closed = bwrap.ended.then((complaint) => {
     gone.abort(endedError(complaint));
     stopWatching();
-    pipes.close();
+    return pipes.close();
   });
 
   return {

@@ -6,12 +6,10 @@ import { CONTROL } from "../view/mounts.ts";
 import { trace, within } from "../view/paths.ts";
 import { CERTIFICATE_VARIABLES } from "../view/system.ts";
 import type { Engine } from "./engine.ts";
+import { MAX_THREADS } from "./watchdog.ts";
 
 /** Cascade's own Node, for the network of an image that has none. */
 export const LENT_NODE = `${CONTROL}/node`;
-
-/** The engines count threads too. */
-export const MAX_THREADS = 4096;
 
 const ISOLATION = [
   ...["--network=none", "--hostname=cascade", "--cap-drop=ALL", "--read-only", "--tmpfs=/tmp:rw,exec,mode=1777"],

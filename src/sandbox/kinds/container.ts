@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { type Enclosure, follow, type Job, relayed } from "../enclosure.ts";
 import { ROOM, type SandboxSpec, SandboxUnavailable } from "../sandbox.ts";
-import { LENT_NODE, MAX_THREADS, planContainer } from "./container-arguments.ts";
+import { LENT_NODE, planContainer } from "./container-arguments.ts";
 import { askEngine, type Engine, type EngineName } from "./engine.ts";
 import { endedError, goneController, outputOf, ready, type Started, start } from "./process.ts";
+import { MAX_THREADS } from "./watchdog.ts";
 
 /** It has bash, git, Node, Python and a C compiler. */
 const DEFAULT_IMAGE = "node:22";

@@ -1,4 +1,4 @@
-import { constants, mkdtempSync, openSync, rmSync, unlinkSync } from "node:fs";
+import { constants, mkdtempSync, openSync, unlinkSync } from "node:fs";
 import { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -21,7 +21,9 @@ export interface JobPipes {
 /** A private folder of named pipes, which the sandbox can use but not change. Each job gets three new ones. */
 export class Pipes {
   readonly folder = mkdtempSync(join(tmpdir(), "cascade-sandbox-"));
-  readonly #keeper: Started = start(["/bin/sh", "-c", KEEPER, "sh", this.folder], { PATH: process.env.PATH });
+  readonly #keeper: Started = start(["/bin/sh", "-c", KEEPER, "sh", this.folder], {
+    PATH: `/usr/bin:/bin:${process.env.PATH}`,
+  });
   readonly #open = new Set<Socket>();
   #taken = 0;
   #batch = this.#make(0);
@@ -46,10 +48,10 @@ export class Pipes {
     for (const stream of STREAMS) unlinkSync(join(this.folder, `${id}.${stream}`));
   }
 
-  close(): void {
+  async close(): Promise<void> {
     for (const socket of this.#open) socket.destroy();
     this.#keeper.child.stdin.end();
-    rmSync(this.folder, { recursive: true, force: true, maxRetries: 3, retryDelay: 5 });
+    await this.#keeper.ended;
   }
 
   /** Resolves with what went wrong, if anything. */
@@ -64,7 +66,7 @@ export class Pipes {
   }
 
   #connect(name: string, mode: number): Socket {
-    const fd = openSync(join(this.folder, name), mode | constants.O_NONBLOCK);
+    const fd = openSync(join(this.folder, name), mode | constants.O_NONBLOCK | constants.O_NOFOLLOW);
     const readable = mode === constants.O_RDONLY;
     const socket = new Socket({ fd, readable, writable: !readable });
     this.#open.add(socket);

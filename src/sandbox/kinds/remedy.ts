@@ -36,6 +36,8 @@ export function remedy(kind: IsolatingKind, cause: string, system: System = this
     return `Run: ${sudo}${installer} ${kind}`;
   }
   if (kind !== "bubblewrap") return `See why with: ${kind} info`;
+  if (/Can't (mkdir|create|bind|find source)/.test(cause))
+    return "Check that path, in sandbox.read, sandbox.write or PATH.";
   const blocking = NAMESPACE_SWITCHES.find(({ name, off }) => system.sysctl(name) === off);
   if (blocking) return `This system restricts user namespaces. Run: ${sudo}sysctl -w ${blocking.name}=${blocking.on}`;
   return "It needs user namespaces, which containers often forbid. Allow them, or, if this machine is itself disposable, set sandbox.kind: none.";

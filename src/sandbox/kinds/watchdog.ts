@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync, statfsSync } from "node:fs";
 
 export const MAX_PROCESSES = 1024;
+/** For the kernel's own limits, which count threads. */
+export const MAX_THREADS = 4096;
 const INTERVAL_MS = 100;
 const RESIDENT = /^RssAnon:\s+(\d+)/m;
 const OWN_SHARE = /^Pss_Anon:\s+(\d+)/m;

@@ -22,7 +22,7 @@ interface Step {
 
 /** bubblewrap's arguments for the whole file system. `control` is a private host folder for the files that it needs. */
 export function mountArguments(view: HostView, spec: SandboxSpec, control: string): string[] {
-  const hidden = spec.hidden.flatMap((path) => trace(path)?.real ?? []);
+  const hidden = [...spec.hidden, control].flatMap((path) => trace(path)?.real ?? []);
   const granted = grantedPaths(spec.settings);
   const grantedReal = granted.map(({ real }) => real);
   const shown = view.mounts.filter((path) => !withinAny(path, [...hidden, ...grantedReal]));

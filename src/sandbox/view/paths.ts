@@ -1,4 +1,4 @@
-import { type Dirent, lstatSync, readdirSync, readlinkSync } from "node:fs";
+import { type Dirent, existsSync, lstatSync, readdirSync, readlinkSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 
 const MAX_LINKS = 40;
@@ -50,9 +50,15 @@ export function outermost(paths: Iterable<string>): string[] {
 
 /** A folder's entries, or none if it cannot be listed. */
 export function entries(folder: string): Dirent[] {
+  // Most that are asked for are missing, and an exception costs ten times the question.
+  return (existsSync(`${folder}/`) && orNothing(() => readdirSync(folder, { withFileTypes: true }))) || [];
+}
+
+/** Much of a host cannot be read by its user, and is then simply not shown. */
+export function orNothing<T>(read: () => T): T | undefined {
   try {
-    return readdirSync(folder, { withFileTypes: true });
+    return read();
   } catch {
-    return [];
+    return undefined;
   }
 }

@@ -30,5 +30,5 @@ export const CERTIFICATE_VARIABLES = [
 
 export function systemPaths(): string[] {
   const named = entries("/etc").filter(({ name }) => ETC_NAMES.test(name));
-  return [...SYSTEM_FOLDERS, ...ETC_PATHS, ...named.map(({ name }) => `/etc/${name}`)];
+  return [...SYSTEM_FOLDERS, "/usr/local", ...ETC_PATHS, ...named.map(({ name }) => `/etc/${name}`)];
 }

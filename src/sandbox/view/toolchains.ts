@@ -1,8 +1,15 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { orNothing } from "./paths.ts";
+
+export interface Host {
+  env: NodeJS.ProcessEnv;
+  /** Real paths. */
+  homes: readonly string[];
+}
 
 /** What the programs in one folder need in order to run. Paths that do not exist are passed over. */
-export interface Needs {
+interface Needs {
   paths?: string[];
   /** Further folders of programs, which have needs of their own. */
   programs?: string[];
@@ -10,12 +17,12 @@ export interface Needs {
   env?: Record<string, string>;
 }
 
-type Rule = (folder: string, host: NodeJS.ProcessEnv) => Needs | undefined;
+type Rule = (folder: string, host: Host) => Needs | undefined;
 
 /** A version manager, whose shims find the real programs under its root. */
 function shims(root: RegExp, variable: string, parts: string[]): Rule {
   return (folder, host) => {
-    const named = host[variable];
+    const named = host.env[variable];
     const found = named && folder.startsWith(`${named}/`) ? named : root.exec(folder)?.[0];
     return found ? { paths: parts.map((part) => join(found, part)), env: { [variable]: found } } : undefined;
   };
@@ -24,13 +31,13 @@ function shims(root: RegExp, variable: string, parts: string[]): Rule {
 const ENV_PARTS = ["bin", "shims", "libexec", "plugins", "versions", "version"];
 
 /** The folder that a dot-folder such as `.cargo` lies in. HOME may point elsewhere, as under a service manager. */
-function homeOf(folder: string, host: NodeJS.ProcessEnv): string {
-  return /^(.*?)\/\./.exec(folder)?.[1] ?? host.HOME ?? "/";
+function homeOf(folder: string, host: Host): string {
+  return /^(.*?)\/\./.exec(folder)?.[1] ?? host.env.HOME ?? "/";
 }
 
 const rustup: Rule = (folder, host) => {
   if (!existsSync(join(folder, "rustup"))) return undefined;
-  const root = host.RUSTUP_HOME ?? join(homeOf(folder, host), ".rustup");
+  const root = host.env.RUSTUP_HOME ?? join(homeOf(folder, host), ".rustup");
   const parts = ["toolchains", "settings.toml", "update-hashes", "downloads", "tmp"];
   return { paths: parts.map((part) => join(root, part)), env: { RUSTUP_HOME: root } };
 };
@@ -49,7 +56,7 @@ const pipUser: Rule = (folder) => {
 const virtualenv: Rule = (folder) => {
   const settings = join(dirname(folder), "pyvenv.cfg");
   if (!existsSync(settings)) return undefined;
-  const base = /^home\s*=\s*(\/.*?)\s*$/m.exec(readFileSync(settings, "utf8"))?.[1];
+  const base = /^home\s*=\s*(\/.*?)\s*$/m.exec(orNothing(() => readFileSync(settings, "utf8")) ?? "")?.[1];
   return { paths: [settings], programs: base ? [base] : [] };
 };
 
@@ -68,9 +75,9 @@ const PREFIX_PARTS = [
 ];
 
 /** Above an unknown `bin` may be a project or a home, so only the usual parts of an installation are taken. */
-const prefix: Rule = (folder) => {
-  if (!/^(s?bin|condabin)$/.test(basename(folder))) return undefined;
+const prefix: Rule = (folder, host) => {
   const root = dirname(folder);
+  if (!/^(s?bin|condabin)$/.test(basename(folder)) || host.homes.includes(root)) return undefined;
   if (INSTALLATION_MARKS.some((mark) => existsSync(join(root, mark)))) return { paths: [root] };
   // Every application keeps its data in ~/.local/share.
   const parts = basename(root) === ".local" ? ["lib"] : PREFIX_PARTS;
@@ -98,7 +105,7 @@ const RULES: readonly Rule[] = [
   nodeModules,
 ];
 
-export function needsOf(folder: string, host: NodeJS.ProcessEnv): Needs[] {
+export function needsOf(folder: string, host: Host): Needs[] {
   return RULES.flatMap((rule) => rule(folder, host) ?? []);
 }
 
