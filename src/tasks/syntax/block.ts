@@ -128,7 +128,8 @@ class BlockReader {
     const reader = new InlineReader(this.#context, line.start, limit);
     const node = reader.whole(scope);
     if (node) this.#at = end;
-    else if (reader.at >= limit && !(scope.literal && /^['‘]/.test(line.text))) {
+    // A lone ' may be an apostrophe, and typographic quotes mean nothing to YAML.
+    else if (reader.at >= limit && (scope.literal ? /^["[{]/ : /^['"[{]/).test(line.text)) {
       throw new Unreadable(line.start, `The ${line.text.charAt(0)} in ${quoted(line.text)} is never closed. Close it.`);
     }
     return node;

@@ -19,6 +19,7 @@ export function scalar(bytes: Buffer, value: string, like = ""): string {
   const fits = (text: string): boolean => encoding.decode(encoding.encode(text)) === text;
   const printable = fits(value) && !/[\p{Cc}\u2028\u2029\uFEFF]/u.test(value);
   if (printable && like.startsWith("'")) return `'${value.replaceAll("'", "''")}'`;
+  if (printable && like.startsWith("“") && /^[\w ]+$/.test(value)) return `“${value}”`;
   const plain = /^\p{L}(?:[\p{L}\p{N}_ ./()-]|:(?=\S))*$/u.test(value) && !value.endsWith(" ") && !RETYPED.test(value);
   if (printable && plain && !like.startsWith('"')) return value;
   const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
@@ -104,11 +105,11 @@ function replaceValue(file: Editable, { start: keyStart, value }: Entry, written
 
 function addEntry({ text, block }: Editable, key: string, written: string): Splice {
   if (!block) return insertion(0, `---\n${key}: ${written}\n---\n`);
-  const [first, last] = [block.map.entries[0], block.map.entries.at(-1)];
+  const last = block.map.entries.at(-1);
   if (block.map.inline) {
     return insertion(last?.value.end ?? block.map.start + 1, `${last ? ", " : ""}"${key}": ${written}`);
   }
-  const margin = first ? text.slice(lineStart(text, first.start), first.start) : "";
+  const margin = last ? text.slice(lineStart(text, last.start), last.start) : "";
   return insertion(block.end, `${margin}${key}: ${written}\n`);
 }
 

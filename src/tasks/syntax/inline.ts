@@ -91,6 +91,7 @@ export class InlineReader {
       const char = this.#text.charAt(this.at);
       if (depth === 0 && stops.includes(char)) break;
       if (char === "#" && !literal && /^\s#\s/.test(this.#text.slice(this.at - 1, this.at + 2))) break;
+      if (char === "\n" && /^\s*"/.test(this.#text.slice(this.at, this.at + 200))) break;
       if (char === "[" || char === "{") depth++;
       else if (depth > 0 && (char === "]" || char === "}")) depth--;
     }

@@ -42,7 +42,7 @@ export async function editTask(place: Place, task: Task, edit: TaskEdit): Promis
 export async function createTask(place: Place, draft: Draft): Promise<Task> {
   const dialect = nativeDialect(place.timezone);
   const text = await render(draft);
-  if (draft.id?.split("/").some((part) => !part || dialect.ignores(part)) || dialect.ignores(`${draft.id}.md`)) {
+  if (draft.id !== undefined && `${draft.id}.md`.split("/").some((part) => !part || dialect.ignores(part))) {
     throw new UsageError(`${quoted(draft.id ?? "")} cannot be the id of a task. Choose another.`);
   }
   for (let number = 1; ; number++) {
