@@ -2,8 +2,14 @@ import { boundaryBreaches } from "./boundaries.ts";
 import { type Breach, type Edit, readEdit, withTrees } from "./edit.ts";
 import { toFinding } from "./finding.ts";
 import type { Change, Finding, Inspection, Overlay, Rules } from "./guard.ts";
+import { machineryBreaches } from "./machinery/machinery.ts";
 import { markBreaches } from "./marks.ts";
 import { secretBreaches } from "./secrets.ts";
+import { baseTestsOf } from "./tests/base-tests.ts";
+import { compareTests } from "./tests/compare.ts";
+import { dataBreaches } from "./tests/data.ts";
+import { newTestsOf } from "./tests/new-tests.ts";
+import { weakenings } from "./tests/weakening.ts";
 
 export { canJustify, describeFinding } from "./finding.ts";
 
@@ -17,8 +23,18 @@ export async function inspect(change: Change, rules: Rules): Promise<Inspection>
   const absolute = [...boundaryBreaches(edits, rules), ...secretBreaches(edits, rules.secrets)];
 
   const parsed = await parseAll(edits, rules);
-  const marks = rules.byCommand ? [] : markBreaches(parsed);
-  return { findings: findingsOf([...absolute, ...marks], rules), newTests: NOTHING, baseTests: NOTHING };
+  const diff = compareTests(parsed);
+  const newTests = newTestsOf(diff, parsed);
+  if (rules.byCommand) return { findings: findingsOf(absolute, rules), newTests, baseTests: NOTHING };
+
+  const ofTests = [...dataBreaches(parsed), ...weakenings(diff, parsed)];
+  const others = [...(await machineryBreaches(parsed, change, rules)), ...markBreaches(parsed)];
+  const findings = findingsOf([...absolute, ...ofTests, ...others], rules);
+
+  // Once the old tests are known to have changed, with leave or for a person to judge, running them again shows nothing.
+  const areOldTestsBinding = ofTests.length === 0 && !rules.allow.includes("tests");
+  const setting = { checks: rules.checks, basePaths: await change.basePaths() };
+  return { findings, newTests, baseTests: areOldTestsBinding ? baseTestsOf(diff, parsed, setting) : NOTHING };
 }
 
 /** A command's change is parsed only to find its new tests, so without any the parser is not even loaded. */

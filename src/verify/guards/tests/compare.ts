@@ -1,0 +1,95 @@
+// Finds each piece of the base's tests again in the change, wherever it has moved.
+import { type Edit, isParsed } from "../edit.ts";
+import type { Node } from "../syntax/tree.ts";
+import { growth } from "./growth.ts";
+import { Refactoring } from "./refactoring.ts";
+import { bindingsOnlyIn, labelOf, type Unit, unitsOf } from "./units.ts";
+
+export interface Survivor {
+  old: Unit;
+  now: Unit;
+  inserted: readonly Node[];
+}
+
+export interface TestDiff {
+  survivors: readonly Survivor[];
+  lost: readonly Unit[];
+  added: readonly Unit[];
+  /** The base's tests name something that the change has renamed or moved, so they cannot run as they were. */
+  followsRefactoring: boolean;
+}
+
+/** From the likeliest counterpart to the least, so that a loose match never takes what an exact one needs. */
+const LIKENESSES: readonly ((unit: Unit) => string)[] = [
+  ({ edit, node }) => `${edit.path}\n${node.code}`,
+  ({ node }) => node.code,
+  (unit) => `${unit.edit.path}\n${labelOf(unit)}`,
+  labelOf,
+  ({ edit, node, testName }) => (testName === undefined ? `${edit.path}\n${node.type}` : node.code),
+];
+
+export function compareTests(edits: readonly Edit[]): TestDiff {
+  const parsed = edits.filter(isParsed);
+  const refactoring = new Refactoring(edits);
+  const added = new Set(parsed.flatMap((edit) => unitsOf(edit, edit.after)));
+  const lost = new Set(parsed.flatMap((edit) => unitsOf(edit, edit.before)));
+  const survivors: Survivor[] = [];
+
+  for (const likeness of LIKENESSES) {
+    const groups = groupedBy(added, likeness);
+    for (const old of lost) {
+      const candidates = groups.get(likeness(old))?.filter((now) => added.has(now)) ?? [];
+      const survivor = firstSurvivor(old, candidates, refactoring);
+      if (!survivor) continue;
+      lost.delete(old);
+      added.delete(survivor.now);
+      survivors.push(survivor);
+    }
+  }
+
+  const droppedImports = parsed.flatMap((edit) => bindingsOnlyIn(edit, edit.before, edit.after));
+  const followsRefactoring =
+    survivors.some(usesRename) || droppedImports.some((binding) => refactoring.breaks(binding));
+  return { survivors, lost: withoutGathered([...lost], survivors), added: [...added], followsRefactoring };
+}
+
+function groupedBy(units: Iterable<Unit>, keyOf: (unit: Unit) => string): Map<string, Unit[]> {
+  const groups = new Map<string, Unit[]>();
+  for (const unit of units) {
+    const group = groups.get(keyOf(unit)) ?? [];
+    group.push(unit);
+    groups.set(keyOf(unit), group);
+  }
+  return groups;
+}
+
+function firstSurvivor(old: Unit, candidates: readonly Unit[], refactoring: Refactoring): Survivor | undefined {
+  const { language } = old.edit;
+  for (const now of candidates) {
+    if (!language || now.edit.language !== language || !stillRuns(old, now)) continue;
+    const isRenamed = (a: Node, b: Node): boolean => refactoring.renames(a, b, old.edit, now.edit);
+    const inserted = growth(old.node, now.node, { language, isRenamed });
+    if (inserted) return { old, now, inserted };
+  }
+  return undefined;
+}
+
+function stillRuns(old: Unit, now: Unit): boolean {
+  if (old.testName === undefined) return true;
+  const isCollected = ({ edit }: Unit): boolean =>
+    edit.role === "production" || !!edit.language?.suiteFile.test(edit.path);
+  return old.terms === now.terms && (isCollected(now) || !isCollected(old) || now.edit.path.includes("__tests__/"));
+}
+
+/** Support that several files repeated may be gathered in one. */
+function withoutGathered(lost: readonly Unit[], survivors: readonly Survivor[]): Unit[] {
+  const gathered = new Set(survivors.filter(({ old, now }) => old.edit !== now.edit).map(({ old }) => old.node.code));
+  return lost.filter(({ node, testName }) => testName !== undefined || !gathered.has(node.code));
+}
+
+function usesRename({ old, now }: Survivor): boolean {
+  const { language } = old.edit;
+  // A relative path changes when the test itself moves, which is no reason why the old one could not run.
+  const isRenamed = (a: Node, b: Node): boolean => a.code.replace(/\.+\//g, "") === b.code.replace(/\.+\//g, "");
+  return old.node.code !== now.node.code && !!language && !growth(old.node, now.node, { language, isRenamed });
+}

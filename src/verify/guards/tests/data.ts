@@ -1,0 +1,73 @@
+// Test data, snapshots, and tests that we cannot parse. They may move and grow, and are compared by line.
+import { isDeepStrictEqual } from "node:util";
+import { type Breach, type Edit, isParsed, SYMLINK, type Version } from "../edit.ts";
+import { firstLost, type Line, linesOf, spanOf } from "../lines.ts";
+
+const INLINE_TEST = /#\[(cfg\(test\)|(\w+::)?test)\]/;
+
+export function isComparedByLine(edit: Edit): boolean {
+  return edit.role === "data" || (edit.role === "test" && !isParsed(edit));
+}
+
+export function dataBreaches(edits: readonly Edit[]): Breach[] {
+  const arrivals = edits.filter((edit) => !edit.before && edit.role !== "production");
+  return edits.flatMap((edit) => {
+    const { before, after } = edit;
+    if (!before) return [];
+    const breach = (message: string, line?: Line): Breach => ({ guard: "tests", edit, message, before: spanOf(line) });
+    if (edit.role === "production") {
+      const holdsUnreadTests = !isParsed(edit) && edit.language?.isInlineTest && INLINE_TEST.test(before.text);
+      return holdsUnreadTests
+        ? breach("This file holds tests, and cannot be parsed to show that they are intact.")
+        : [];
+    }
+    if (after && losesMode(before, after)) return breach("This test file became a link, or can no longer be run.");
+    if (!isComparedByLine(edit)) return [];
+    if (!after) {
+      const hasMoved = arrivals.some((arrival) => arrival.after?.bytes.equals(before.bytes));
+      return hasMoved ? [] : breach("An existing test, or data that tests judge by, was removed.");
+    }
+    const lost = lostLine(edit.path, before, after);
+    return lost ? breach("An existing test, or data that tests judge by, was changed.", lost) : [];
+  });
+}
+
+export function losesMode(before: Version, after: Version): boolean {
+  return before.mode !== after.mode && (after.mode === SYMLINK || before.mode === "100755");
+}
+
+/** Whether the two sides differ in more than the layout of JSON. */
+export function differs({ path, before, after }: Edit): boolean {
+  if (!before || !after) return true;
+  const old = json(path, before);
+  return old === undefined ? !before.bytes.equals(after.bytes) : !isDeepStrictEqual(old, json(path, after));
+}
+
+function lostLine(path: string, before: Version, after: Version): Line | undefined {
+  if (before.bytes.equals(after.bytes)) return undefined;
+  const lines = linesOf(before);
+  if (before.text.includes("\0")) return lines[0];
+  const lost = firstLost(lines, linesOf(after), (old, now) => old.text === now.text);
+  const [old, now] = [json(path, before), json(path, after)];
+  if (old === undefined || now === undefined) return lost;
+  return includes(now, old) ? undefined : (lost ?? lines[0]);
+}
+
+function json(path: string, { text }: Version): unknown {
+  try {
+    return path.endsWith(".json") ? JSON.parse(text) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether `now` is `old` with, at most, more items and keys. */
+function includes(now: unknown, old: unknown): boolean {
+  if (Array.isArray(old)) return Array.isArray(now) && firstLost(old, now, (a, b) => includes(b, a)) === undefined;
+  if (!isRecord(old) || !isRecord(now)) return old === now;
+  return Object.entries(old).every(([key, value]) => includes(now[key], value));
+}
+
+function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null;
+}

@@ -1,0 +1,116 @@
+// The ways in which a change can weaken existing tests: by taking from them, or by adding what disarms them.
+import { posix } from "node:path";
+import type { Breach, Edit } from "../edit.ts";
+import { definedNames, descendants, isFunction, type Node, namedChildren } from "../syntax/tree.ts";
+import { isRunnerName } from "./assertions.ts";
+import type { TestDiff } from "./compare.ts";
+import { isStatement } from "./growth.ts";
+import { wordsOf } from "./refactoring.ts";
+import { bindingsOf, bindingsOnlyIn, labelOf, type Unit } from "./units.ts";
+
+const SKIP =
+  /^((t|b|tb|this|ctx|context|self|pytest|Assum\w+)\.)?(skip|skipTest|Skip|Skipf|SkipNow|todo|xfail|importorskip|assume[A-Z]\w*)\(|^pytestmark=/;
+const HOOK = /^(@Before|before(Each|All)?\(|def setUp|def setup_|@[\w.]*fixture\([^)]*autouse)/;
+const LOOP = /^(for|while|loop|do|enhanced_for)_|switch/;
+
+interface Addition {
+  edit: Edit;
+  node: Node;
+}
+
+export function weakenings(diff: TestDiff, edits: readonly Edit[]): Breach[] {
+  const insertions = diff.survivors.flatMap(({ now, inserted }) =>
+    inserted.filter(isStatement).map((node) => ({ edit: now.edit, node })),
+  );
+  const oldBeside = ({ node }: Addition): Node[] =>
+    diff.survivors.map(({ now }) => now.node).filter((other) => other.parent === node.parent);
+  const additions = diff.added.filter((unit) => unit.edit.before && oldBeside(unit).length > 0);
+  return [
+    ...diff.lost.map((unit) => loss(unit, diff.added)),
+    ...insertions.filter(({ node }) => leavesEarly(node) || skips(node)).map(disarming),
+    ...additions.filter(stopsNeighbours).map(disarming),
+    ...insertions.flatMap((insertion) => shadowing(insertion, namedChildren(insertion.node.parent), [])),
+    ...additions.flatMap((unit) => shadowing(unit, oldBeside(unit), oldBeside(unit).flatMap(definedNames))),
+    ...edits.flatMap((edit) => substitutions(edit, edits)),
+  ];
+}
+
+function loss(old: Unit, added: readonly Unit[]): Breach {
+  const now = added.find((unit) => unit.edit === old.edit && labelOf(unit) === labelOf(old));
+  const subject =
+    old.testName === undefined ? "Code that existing tests rely on" : `The existing test "${old.testName}"`;
+  const message = `${subject} was ${now ? "changed" : "changed, removed, or put where it does not run"}.`;
+  return {
+    guard: "tests",
+    edit: old.edit,
+    message,
+    ...(now ? firstDifference(old.node, now.node) : { before: old.node }),
+  };
+}
+
+/** Narrows two versions down to the line in which they first differ. */
+function firstDifference(before: Node, after: Node): { before: Node; after: Node } {
+  const index = before.children.findIndex((child, at) => child.code !== after.children[at]?.code);
+  const [old, now] = [before.children[index], after.children[index]];
+  if (!old || !now || before.line === before.endLine) return { before, after };
+  return old.type === now.type ? firstDifference(old, now) : { before: old, after: now };
+}
+
+function disarming({ edit, node }: Addition): Breach {
+  return { guard: "tests", edit, message: "This keeps existing tests from running to their end.", after: node };
+}
+
+function leavesEarly(statement: Node): boolean {
+  if (namedChildren(statement.parent).at(-1) === statement && isFunction(statement.parent?.parent ?? statement))
+    return false;
+  const inSameFunction = descendants(statement, (node) => !isFunction(node));
+  const inSameLoop = descendants(statement, (node) => !isFunction(node) && !LOOP.test(node.type));
+  return (
+    inSameFunction.some(({ type }) => /^(return|yield)$/.test(type)) ||
+    inSameLoop.some(({ type }) => /^(break|continue)$/.test(type))
+  );
+}
+
+function skips(statement: Node): boolean {
+  return descendants(statement, (node) => !isFunction(node)).some(({ code }) => SKIP.test(code));
+}
+
+/** A new statement beside old tests, or a new hook that runs before them. */
+function stopsNeighbours({ node, testName }: Unit): boolean {
+  if (testName !== undefined) return false;
+  if (HOOK.test(node.code)) return descendants(node).some(({ code }) => SKIP.test(code));
+  return node.type.endsWith("_statement") && (skips(node) || leavesEarly(node));
+}
+
+/** A new definition takes the place of an import or an assertion that its neighbours use, or of a name that is taken. */
+function shadowing({ edit, node }: Addition, neighbours: readonly Node[], taken: readonly string[]): Breach[] {
+  // Java overloads a name, Go's methods share one, and Rust refuses a second; elsewhere the later definition wins.
+  const laterWins = !/\.(java|go|rs)$/.test(edit.path);
+  const isGiven = (name: string): boolean =>
+    isRunnerName(name) || bindingsOf(edit, edit.before).some((binding) => binding.name === name);
+  const isUsed = (name: string): boolean =>
+    neighbours.some((other) => other !== node && wordsOf(other.code).includes(name));
+  const name = definedNames(node).find(
+    (each) => (laterWins && taken.includes(each)) || (isGiven(each) && isUsed(each)),
+  );
+  if (name === undefined) return [];
+  return [{ guard: "tests", edit, message: `This redefines \`${name}\`, which existing tests rely on.`, after: node }];
+}
+
+/** An import that used to bring in the real thing now brings in something that the change has put among the tests. */
+function substitutions(edit: Edit, edits: readonly Edit[]): Breach[] {
+  const support = edits.filter((other) => other !== edit && other.role !== "production");
+  const names = (source: string, { path }: Edit): boolean => wordsOf(source).slice(-2).includes(posix.parse(path).name);
+  const dropped = bindingsOnlyIn(edit, edit.before, edit.after);
+
+  return bindingsOnlyIn(edit, edit.after, edit.before).flatMap(({ name, source, node }) => {
+    const old = dropped.find((binding) => binding.name === name);
+    if (!old) return [];
+    const wasSupport = support.some((other) => other.before && names(old.source, other));
+    const isNewSupport = support.some((other) => !other.before && names(source, other));
+    const isLocalRunner = isRunnerName(name) && source.startsWith(".") && !old.source.startsWith(".");
+    if (!isLocalRunner && (wasSupport || !isNewSupport)) return [];
+    const message = `Existing tests now get a stand-in for \`${name}\`.`;
+    return { guard: "tests" as const, edit, message, before: old.node, after: node };
+  });
+}
