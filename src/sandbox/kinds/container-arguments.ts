@@ -36,7 +36,7 @@ export function planContainer(engine: Engine, spec: SandboxSpec): ContainerPlan 
     ...(engine.capsMemory ? [`--memory=${memory}`, `--memory-swap=${memory}`] : []),
     ...(engine.capsProcesses ? [`--pids-limit=${MAX_THREADS}`] : []),
     bind(spec.room, ROOM, true),
-    ...grants(engine, spec),
+    ...grants(spec),
     ...certificates.map(({ file, inside }) => bind(file, inside, false)),
     ...(process.platform === "linux" ? [bind(process.execPath, LENT_NODE, false)] : []),
   ];
@@ -53,16 +53,15 @@ function ownUser(): string {
   return `--user=${process.getuid?.()}:${process.getgid?.()}`;
 }
 
-function grants(engine: Engine, spec: SandboxSpec): string[] {
+function grants(spec: SandboxSpec): string[] {
   const hidden = spec.hidden.flatMap((path) => trace(path)?.real ?? []);
-  // Left to itself, podman fills a tmpfs with what it covers.
-  const empty = ["type=tmpfs", ...(engine.name === "podman" ? ["notmpcopyup"] : [])];
   const byPath = new Map(grantedPaths(spec.settings).map((grant) => [grant.path, grant]));
   return [...byPath.values()].flatMap(({ path, real, writable }) => [
     bind(real, path, writable),
+    // An empty volume covers each. A tmpfs would not, as podman fills it with what lies beneath.
     ...hidden
       .filter((folder) => folder !== real && within(folder, real))
-      .map((folder) => mount([...empty, `destination=${path}/${relative(real, folder)}`])),
+      .map((folder) => `--volume=${path}/${relative(real, folder)}`),
   ]);
 }
 

@@ -1,4 +1,4 @@
-import { realpathSync, statSync } from "node:fs";
+import { readlinkSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { entries, orNothing, trace, within, withinAny } from "./paths.ts";
 import { SYSTEM_FOLDERS } from "./system.ts";
@@ -53,8 +53,10 @@ export class Survey {
 
   /** A link to a program brings that program and its installation, but not whatever else lies beside it. */
   #showLinked(link: string): void {
+    // Most links name a neighbour, and reading one is far cheaper than following it.
+    if (!orNothing(() => readlinkSync(link))?.includes("/")) return;
     const real = orNothing(() => realpathSync.native(link));
-    if (!real || dirname(real) === dirname(link)) return;
+    if (!real) return;
     if (withinAny(real, SYSTEM_FOLDERS) && withinAny(link, SYSTEM_FOLDERS)) return;
     if (!isProgram(real) || !this.show(link)) return;
     const folder = dirname(real);
