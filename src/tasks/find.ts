@@ -54,7 +54,7 @@ const NAMINGS: readonly ((task: Task) => string[])[] = [
 ];
 
 function fold(name: string): string {
-  return name.normalize().toLowerCase();
+  return name.normalize("NFKC").toLowerCase();
 }
 
 function unarchived(name: string): string {

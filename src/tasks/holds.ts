@@ -37,9 +37,10 @@ export function isMet(wait: Wait, task: Task, { world, graph }: Pick<Scene, "wor
 
 export function isOurs(task: Task, world: World): boolean {
   const plain = (name: string): string => name.replace(/^@/, "").toLowerCase();
-  return task.assignedTo
-    .map(plain)
-    .some((name) => ANYBODY.includes(name) || world.names.some((ours) => plain(ours) === name));
+  // gptme may add the machine, as in `cascade@laptop`.
+  const namesUs = (name: string): boolean =>
+    world.names.map(plain).some((ours) => name === ours || name.startsWith(`${ours}@`));
+  return task.assignedTo.map(plain).some((name) => ANYBODY.includes(name) || namesUs(name));
 }
 
 export function projectOf(task: Task, world: World): string | undefined {

@@ -37,11 +37,11 @@ export function queueItems(text: string, onlyPlanned: boolean): QueueItem[] {
     const marker = RULE.test(written) ? null : ITEM.exec(written);
     const indent = (/^\s*/.exec(written)?.[0] ?? "").replaceAll("\t", "    ").length;
     if (open && indent > open.indent + 1)
-      extend(open.item, written.trim(), !marker && start === open.item.end + 1, end);
+      extend(open.item, written.trim().replace(/\s+/g, " "), !marker && start === open.item.end + 1, end);
     else if (!marker) open = undefined;
     else {
       [line, counted] = [line + lineAt(text, start, counted) - 1, start];
-      const rest = written.slice(marker[0].length).trim();
+      const rest = written.slice(marker[0].length).trim().replace(/\s+/g, " ");
       const passed = Boolean(marker[2]?.trim()) || PASSED.test(rest);
       open = { indent, item: { text: rest, details: [], line, passed, marker: marker[0], end } };
       items.push(open.item);

@@ -25,7 +25,7 @@ export function readCommonKeys(fields: Fields, timezone: string | undefined): Pa
     wait: readDate(fields, "wait", timezone),
     requires,
     waitingFor,
-    assignedTo: some(fields.names("assigned_to").flatMap((names) => names.split(/\s+(?=@)/))),
+    assignedTo: some(fields.names("assigned_to").flatMap((names) => names.split(/(?<=\S)\s+(?=@)/))),
     tags: some(fields.names("tags")),
     origin: origin === "event" || origin === "model" ? origin : undefined,
     queuedAs: fields.text("queued_as"),

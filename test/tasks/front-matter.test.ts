@@ -31,6 +31,8 @@ describe("a value is taken as it was written", () => {
     ["high # why not", "high"],
     ["# later", null],
     ["~", null],
+    ["npm\u00A0test", "npm test"],
+    ["\n\ta: 1\n  b: 2\n\tc: 3", { a: "1", b: "2", c: "3" }],
     ["“two words”", "two words"],
     ['"a" and "b"', '"a" and "b"'],
     ['"grep \\d"', "grep \\d"],

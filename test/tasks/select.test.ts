@@ -104,6 +104,14 @@ describe("holds", () => {
     expect(metWaits(inbox(waiting("task:first", "Ann")), world())).toMatchObject([{ met: [{ text: "task:first" }] }]);
   });
 
+  test.each([
+    ["agent", undefined],
+    ["Cascade@laptop", undefined],
+    ["cascade-two", "assigned"],
+  ])("a task assigned to %s is held: %s", (name, code) => {
+    expect(heldOf([task("a", { assignedTo: ["ann", name] })])?.code).toBe(code);
+  });
+
   test("a chore that missed many runs is due once", () => {
     const chore = [task("a", { schedule: "daily" })];
     expect(heldOf(chore, { lastRun: () => NOW - 30 * DAY })).toBeUndefined();

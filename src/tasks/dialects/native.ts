@@ -16,7 +16,7 @@ import { editWaits } from "./waits.ts";
 export const TASKS_FOLDER = "tasks";
 
 const NOT_TASKS = /^(?:[._]|(?:readme|tasks|queue)\.md$|templates$)/i;
-const TASK_KEY = /^\s*(?:state|status|verify|run)\s*:/im;
+const TASK_KEY = /^[ \t]*(?:state|status|verify|run)[ \t]*:/im;
 const A_NOTE = { line: 1, message: "This is not a task: in a subfolder, a task needs state, verify or run." };
 
 interface TaskFile extends Editable {

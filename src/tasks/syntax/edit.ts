@@ -17,7 +17,7 @@ const RETYPED = /^(?:true|false|yes|no|on|off|null|y|n)$/i;
 export function scalar(bytes: Buffer, value: string, like = ""): string {
   const encoding = encodingOf(bytes);
   const fits = (text: string): boolean => encoding.decode(encoding.encode(text)) === text;
-  const printable = fits(value) && !/[\p{Cc}\u2028\u2029\uFEFF]/u.test(value);
+  const printable = fits(value) && !/[\p{Cc}\u00A0\u202F\u2028\u2029\uFEFF]/u.test(value);
   if (printable && like.startsWith("'")) return `'${value.replaceAll("'", "''")}'`;
   if (printable && like.startsWith("“") && /^[\w ]+$/.test(value)) return `“${value}”`;
   const plain = /^\p{L}(?:[\p{L}\p{N}_ ./()-]|:(?=\S))*$/u.test(value) && !value.endsWith(" ") && !RETYPED.test(value);

@@ -1,8 +1,6 @@
 import { lineEnd, type Range } from "./node.ts";
 import { opensQuote, readQuoted } from "./scalar.ts";
 
-const TAB_WIDTH = 4;
-
 /** A line, or the rest of one. `start` is past the indentation, and `text` is trimmed. */
 export interface Line extends Range {
   indent: number;
@@ -11,20 +9,26 @@ export interface Line extends Range {
 
 export function linesOf(text: string, range: Range): Line[] {
   const lines: Line[] = [];
+  const tab = tabWidth(text.slice(range.start, range.end));
   for (let start = range.start; start < range.end; ) {
     const end = Math.min(lineEnd(text, start), range.end);
-    lines.push(after({ start, end, indent: 0, text: text.slice(start, end) }, 0));
+    lines.push(after({ start, end, indent: 0, text: text.slice(start, end) }, 0, tab));
     start = end + 1;
   }
   return lines;
 }
 
+/** Where tabs and spaces are mixed, a tab is as deep as the first indentation by spaces. */
+function tabWidth(block: string): number {
+  return (block.includes("\t") && /^ +(?=\S)/m.exec(block)?.[0].length) || 4;
+}
+
 /** What follows the first `length` characters of a line. */
-export function after(line: Line, length: number): Line {
+export function after(line: Line, length: number, tab = 4): Line {
   const rest = line.text.slice(length).trimStart();
   const skipped = line.text.length - rest.length;
   let indent = line.indent + length;
-  for (let at = length; at < skipped; at++) indent += line.text[at] === "\t" ? TAB_WIDTH - (indent % TAB_WIDTH) : 1;
+  for (let at = length; at < skipped; at++) indent += line.text[at] === "\t" ? tab - (indent % tab) : 1;
   return { start: line.start + skipped, end: line.end, indent, text: rest.trimEnd() };
 }
 

@@ -45,8 +45,9 @@ function unescaped(code: string): string {
   return ESCAPES[code] ?? `\\${code}`;
 }
 
-/** One line break becomes a space; each further one stays. */
-export function fold(text: string): string {
+/** One line break becomes a space; each further one stays. A pasted no-break space is a space, as it looks. */
+export function fold(written: string): string {
+  const text = written.replace(/[\u00A0\u202F]/g, " ");
   if (!text.includes("\n")) return text;
   return text.replace(/(?<![ \t])[ \t]*\n[ \t\n]*/g, (gap) => gap.replace(/[ \t]/g, "").slice(1) || " ");
 }
