@@ -3,11 +3,8 @@ import { GPTME_QUEUE } from "./dialects/gptme.ts";
 import { TASKS_FOLDER } from "./dialects/native.ts";
 import { TaskNames } from "./find.ts";
 import type { QueueItem } from "./queue-file.ts";
-import { bare, nearest, quoted, slug } from "./spelling.ts";
+import { bare, MOST_SUGGESTIONS, nearest, quoted, slug } from "./spelling.ts";
 import { completeTask, type Inbox, type Problem, type Task } from "./task.ts";
-
-/** Each of these costs a look at every task, so only the first few get a suggestion. */
-const MOST_SUGGESTIONS = 20;
 
 const LINK = /\[[^[\]]*\]\(\s*(?:<([^<>]+)>|((?:[^()]|\([^()]*\))+?))(?:\s+"[^"]*")?\)|\[\[([^[\]|#]+)[^[\]]*\]\]/g;
 const TASK_PATH = /(?<![\w/.-])(?:\.{1,2}\/)*(?:backlog\/)?tasks\/[^\s()[\]`*,]+\.md/gi;
@@ -22,35 +19,40 @@ export interface Queue {
   problems: Problem[];
 }
 
-/** Says which task each item names. An unreadable task has a problem of its own, so its item is only passed over. */
+/** Says which task each item names. In Cascade's own queue, a sentence that names none is a task of its own. */
 export function resolveQueue(path: string, items: readonly QueueItem[], inbox: Omit<Inbox, "queue">): Queue {
   const known = [...inbox.tasks, ...inbox.archived];
   const names = new TaskNames(known);
-  const queue: Queue = { ids: [], unwritten: [], problems: [] };
   const unreadable = new Set(inbox.problems.map((problem) => problem.path.toLowerCase()));
+  const unwritten = new Map<string, Task>();
+  const ids: string[] = [];
+  const problems: Problem[] = [];
   let titles: Map<string, Task> | undefined;
 
-  for (const item of items.filter(({ passed, text }) => !passed && text)) {
-    const refs = references(item);
-    const found = refs.map((ref) => names.find(ref)).find((tasks) => tasks.length > 0) ?? [];
-    if (found.length === 0) titles ??= byTitle(known);
-    const task = found.length > 1 ? undefined : (found[0] ?? titles?.get(titleKey(item.text)) ?? bySlug(item, names));
-    if (task) queue.ids.push(task.id);
-    else if (found.length > 1 || path === GPTME_QUEUE || !isSentence(item)) {
-      const suggest = queue.problems.length < MOST_SUGGESTIONS;
-      queue.problems.push({ path, line: item.line, message: whyUnnamed(item, found, suggest ? known : []) });
-    } else if (!unreadable.has(`${TASKS_FOLDER}/${slug(item.text)}.md`)) {
-      const made = sentenceTask(
-        path,
-        item,
-        (id) => names.find(id).length > 0 || queue.unwritten.some((other) => other.id === id),
-      );
-      titles?.set(titleKey(item.text), made);
-      queue.unwritten.push(made);
-      queue.ids.push(made.id);
-    }
+  function tasksNamedBy(item: QueueItem): readonly Task[] {
+    for (const ref of references(item)) if (names.find(ref).length > 0) return names.find(ref);
+    titles ??= byTitle(known);
+    const task = titles.get(titleKey(item.text)) ?? bySlug(item, names);
+    return task ? [task] : [];
   }
-  return queue;
+
+  function addSentence(item: QueueItem): void {
+    // Its file was made and then spoilt. That has a problem of its own, and must not make the work start again.
+    if (unreadable.has(`${TASKS_FOLDER}/${slug(item.text)}.md`)) return;
+    const task = sentenceTask(path, item, (id) => unwritten.has(id) || names.find(id).length > 0);
+    titles?.set(titleKey(item.text), task);
+    unwritten.set(task.id, task);
+    ids.push(task.id);
+  }
+
+  for (const item of items.filter(({ passed, text }) => !passed && text)) {
+    const found = tasksNamedBy(item);
+    const candidates = problems.length < MOST_SUGGESTIONS ? known : [];
+    if (found.length === 1) ids.push(...found.map(({ id }) => id));
+    else if (found.length === 0 && path !== GPTME_QUEUE && isSentence(item)) addSentence(item);
+    else problems.push({ path, line: item.line, message: whyUnnamed(item, found, candidates) });
+  }
+  return { ids, unwritten: [...unwritten.values()], problems };
 }
 
 /** The ways in which an item may name a task, surest first. Mentions in its other lines do not count. */

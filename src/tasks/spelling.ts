@@ -2,6 +2,9 @@ import { distance } from "fastest-levenshtein";
 
 const SLUG_LENGTH = 60;
 
+/** Suggesting an id costs a look at every task, so only this many problems get a suggestion. */
+export const MOST_SUGGESTIONS = 20;
+
 /** `Waiting-For` and `waiting for` are `waiting_for`. */
 export function normalKey(key: string): string {
   if (/^[a-z_]*$/.test(key)) return key;

@@ -70,23 +70,26 @@ function zoneOf({ timezone }: Place): string {
   return timezone ?? `${process.env.TZ} ${Array.from({ length: 53 }, (_, week) => offset(week))}`;
 }
 
-/** Backlog.md ids are not file names, so two files can claim one. Neither runs, and finished ones only warn. */
+/** Backlog.md ids are not file names, so two files can claim one. Neither runs, unless both are finished anyway. */
 function dropDuplicates(found: Found): void {
   const claims = new Map<string, Task[]>();
   for (const task of found.tasks) {
     const name = task.dialect ? backlogName(task.id) : `#${task.id.toLowerCase()}`;
-    claims.set(name, [...(claims.get(name)?.slice(-9) ?? []), task]);
+    const rivals = claims.get(name);
+    if (rivals) rivals.push(task);
+    else claims.set(name, [task]);
   }
   const dropped = new Set<Task>();
-  for (const task of found.tasks) {
-    const rivals = claims.get(task.dialect ? backlogName(task.id) : `#${task.id.toLowerCase()}`) ?? [];
-    const rival = rivals.find((other) => other !== task && (other.dialect || task.dialect));
-    if (!rival) continue;
-    const message = `Duplicate id: ${rival.path} is ${rival.id} too. Give one of them a new id.`;
-    found.problems.push({ path: task.path, line: 2, message });
-    if (!rivals.every(({ state }) => isClosed(state)) || task !== rivals[0]) dropped.add(task);
+  for (const rivals of claims.values()) {
+    if (rivals.length === 1 || !rivals.some(({ dialect }) => dialect)) continue;
+    const finished = rivals.every(({ state }) => isClosed(state));
+    rivals.forEach((task, index) => {
+      const message = `Duplicate id: ${rivals.at(index - 1)?.path} is ${task.id} too. Give one of them a new id.`;
+      found.problems.push({ path: task.path, line: 2, message });
+      if (index > 0 || !finished) dropped.add(task);
+    });
   }
-  found.tasks = found.tasks.filter((task) => !dropped.has(task));
+  if (dropped.size > 0) found.tasks = found.tasks.filter((task) => !dropped.has(task));
 }
 
 /** The task as it is on disk now, with the text that a session is given. */
