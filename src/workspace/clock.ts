@@ -5,11 +5,15 @@ export interface Clock {
 
 export const systemClock: Clock = { now: () => Date.now() };
 
-/** The calendar day of an instant, as `2027-01-31`. */
+/** An instant on the workspace's wall clock, as `2027-01-31 22:05:09`. */
+export function localTime(at: number, timezone: string | undefined): string {
+  if (timezone) return new Date(at).toLocaleString("sv-SE", { timeZone: timezone });
+  // Loading the calendar data behind `toLocaleString` costs as much as starting Node.
+  return new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace("T", " ");
+}
+
 export function dayOf(at: number, timezone: string | undefined): string {
-  if (timezone) return new Date(at).toLocaleDateString("en-CA", { timeZone: timezone });
-  // Loading the calendar data behind `toLocaleDateString` costs as much as starting Node.
-  return new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+  return localTime(at, timezone).slice(0, 10);
 }
 
 /** The first instant of the next calendar day, found by halving, since a day may have 23 or 25 hours. */

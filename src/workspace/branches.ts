@@ -1,0 +1,74 @@
+import { existsSync } from "node:fs";
+import { slug } from "../tasks/spelling.ts";
+import { resolveCommit } from "./commits.ts";
+import { digest } from "./digest.ts";
+import { Deferral } from "./errors.ts";
+import { askGit, git } from "./git.ts";
+import { OWN, type Project } from "./project.ts";
+import { reachRemote } from "./remote.ts";
+
+const NO_VALID_REF = /[\0- ~^:?*[\\\x7f]|\.\.|@\{|(^|\/)\.|\.$|\.lock(\/|$)/;
+
+/** The ref that tells where a branch stands: for a project named by URL, on its remote. */
+export function refOf(project: Project, branch: string): string {
+  return project.url ? `refs/remotes/origin/${branch}` : `refs/heads/${branch}`;
+}
+
+export function tipOf(project: Project, branch: string): Promise<string | undefined> {
+  return resolveCommit(project.repo, refOf(project, branch));
+}
+
+/** The branch that a project's work starts from, unless a task names another. */
+export async function baseBranchOf(project: Project): Promise<string | undefined> {
+  const { repo, base, name } = project;
+  if (base || !existsSync(repo)) return base;
+  if (name !== OWN) {
+    const upstream = await askGit(repo, ["symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"]);
+    for (const usual of [upstream?.slice("refs/remotes/origin/".length), "main", "master"]) {
+      if (usual && (await tipOf(project, usual))) return usual;
+    }
+  }
+  return (await askGit(repo, ["symbolic-ref", "--quiet", "HEAD"]))?.slice("refs/heads/".length);
+}
+
+/** The folder in which a branch is checked out, if it is. */
+export async function checkedOutAt(project: Project, branch: string): Promise<string | undefined> {
+  const format = "--format=%(refname)%00%(worktreepath)";
+  const lines = (await git(project.repo, ["for-each-ref", format, `refs/heads/${branch}`])).split("\n");
+  return lines.map((line) => line.split("\0")).find(([ref]) => ref === `refs/heads/${branch}`)?.[1] || undefined;
+}
+
+/**
+ * Where a task's result goes: `cascade/<id>`, unless that would move a branch which is not simply Cascade's last
+ * result (`ours`), such as one that a person has added to or has checked out.
+ */
+export async function branchFor(
+  project: Project,
+  id: string,
+  ours: string | undefined,
+  session: string,
+): Promise<string> {
+  const hashed = (...salt: string[]): string => `cascade/${slug(id).slice(0, 60)}-${digest(id, ...salt).slice(0, 7)}`;
+  const wanted = NO_VALID_REF.test(id) || id.length > 120 ? hashed() : `cascade/${id}`;
+  const ref = refOf(project, wanted);
+
+  const format = "--format=%(refname)%00%(objectname)%00%(worktreepath)";
+  const existing = await git(project.repo, ["for-each-ref", format, refOf(project, "cascade")]);
+  const inTheWay = existing.split("\n").some((line) => {
+    const [other = "", tip, worktree] = line.split("\0");
+    if (other === ref) return tip !== ours || Boolean(worktree);
+    return other.startsWith(`${ref}/`) || ref.startsWith(`${other}/`);
+  });
+  return inTheWay ? hashed(session) : wanted;
+}
+
+/** Points one of Cascade's own branches at a commit. For a project named by URL, that is a push. */
+export async function setBranch(project: Project, branch: string, commit: string, outer: AbortSignal): Promise<void> {
+  const ref = `refs/heads/${branch}`;
+  await git(project.repo, ["update-ref", ref, commit]);
+  if (!project.url) return;
+  const lease = `--force-with-lease=${ref}:${(await tipOf(project, branch)) ?? ""}`;
+  const signal = AbortSignal.any([outer, AbortSignal.timeout(project.limits.loose_ends)]);
+  const trouble = await reachRemote(project.repo, ["push", lease, "origin", `${ref}:${ref}`], signal);
+  if (trouble) throw new Deferral("service", `${branch} could not be pushed: ${trouble}\nThe next run tries again.`);
+}

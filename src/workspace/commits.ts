@@ -1,0 +1,108 @@
+// Reads and makes commits through git's object store alone, so that no working tree is touched.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { askGit, git, gitBytes, tryGit } from "./git.ts";
+
+export const SUBMODULE_MODE = "160000";
+
+export interface TreeEntry {
+  mode: string;
+  id: string;
+}
+
+/** Every file of a commit, by path. */
+export type Listing = ReadonlyMap<string, TreeEntry>;
+
+export function resolveCommit(repo: string, name: string): Promise<string | undefined> {
+  return askGit(repo, ["rev-parse", "--quiet", "--verify", "--end-of-options", `${name}^{commit}`]);
+}
+
+export async function isAncestor(repo: string, commit: string, of: string): Promise<boolean> {
+  return (await askGit(repo, ["merge-base", "--is-ancestor", commit, of])) !== undefined;
+}
+
+export async function listFiles(repo: string, commit: string): Promise<Listing> {
+  const listing = new Map<string, TreeEntry>();
+  for (const line of (await git(repo, ["ls-tree", "-r", "-z", "--full-tree", commit])).split("\0")) {
+    const tab = line.indexOf("\t");
+    const [mode, , id] = line.slice(0, tab).split(" ");
+    if (mode && id) listing.set(line.slice(tab + 1), { mode, id });
+  }
+  return listing;
+}
+
+export function changedPaths(before: Listing, after: Listing): string[] {
+  const differs = (path: string): boolean =>
+    before.get(path)?.id !== after.get(path)?.id || before.get(path)?.mode !== after.get(path)?.mode;
+  return [...new Set([...before.keys(), ...after.keys()])].filter(differs).sort();
+}
+
+/** The contents of blobs, in one run of git; `undefined` for one that is missing. */
+export async function readBlobs(repo: string, names: readonly string[]): Promise<(Buffer | undefined)[]> {
+  if (names.length === 0) return [];
+  const output = await gitBytes(repo, ["cat-file", "--batch"], { input: `${names.join("\n")}\n` });
+  let at = 0;
+  return names.map(() => {
+    const start = output.indexOf("\n", at) + 1;
+    const size = / (\d+)\n$/.exec(output.toString("utf8", at, start))?.[1];
+    at = size === undefined ? start : start + Number(size) + 1;
+    return size === undefined ? undefined : output.subarray(start, at - 1);
+  });
+}
+
+export function makeCommit(repo: string, tree: string, parents: readonly string[], message: string): Promise<string> {
+  return git(repo, ["commit-tree", tree, ...parents.flatMap((parent) => ["-p", parent])], { input: message });
+}
+
+/** The tree that merging two commits gives. Files that conflict are in it too, with their markers. */
+export async function mergeTrees(
+  repo: string,
+  ours: string,
+  theirs: string,
+): Promise<{ tree: string; conflicts: string[] }> {
+  const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs];
+  const { stdout, stderr } = await tryGit(repo, args);
+  const [tree, ...conflicts] = stdout.toString().split("\0").filter(Boolean);
+  if (!tree) throw new Error(`git merge-tree failed: ${stderr.split("\n")[0]}. Cascade needs git 2.38 or later.`);
+  return { tree, conflicts };
+}
+
+/** A child of `commit` with some files replaced; `undefined` removes one. */
+export async function withFiles(
+  repo: string,
+  commit: string,
+  files: ReadonlyMap<string, Buffer | undefined>,
+  modeOf: (path: string) => string,
+): Promise<string> {
+  const scratch = mkdtempSync(join(tmpdir(), "cascade-index-"));
+  const env = { GIT_INDEX_FILE: join(scratch, "index") };
+  try {
+    let input = "";
+    for (const [path, content] of files) {
+      const id = content && (await git(repo, ["hash-object", "-w", "--no-filters", "--stdin"], { input: content }));
+      input += id ? `${modeOf(path)} ${id}\t${path}\0` : `0 ${"0".repeat(commit.length)}\t${path}\0`;
+    }
+    await git(repo, ["read-tree", commit], { env });
+    await git(repo, ["update-index", "-z", "--index-info"], { env, input });
+    return await makeCommit(repo, await git(repo, ["write-tree"], { env }), [commit], "Lay files over a commit");
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** A diff as a person would see it, made without running any of the repository's diff programs. */
+export function diffOf(repo: string, from: string, to: string, ...options: string[]): Promise<string> {
+  return git(repo, [
+    "-c",
+    "core.quotePath=false",
+    "diff-tree",
+    "-r",
+    "-M",
+    "--no-ext-diff",
+    "--no-textconv",
+    ...options,
+    from,
+    to,
+  ]);
+}

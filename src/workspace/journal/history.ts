@@ -1,0 +1,53 @@
+import { askGit } from "../git.ts";
+import { readCache, writeCache } from "../state.ts";
+import type { Workspace } from "../workspace.ts";
+import { addEntry, type DayHistory, type History, type TaskHistory } from "./summary.ts";
+
+const CACHE = "history.json";
+const EMPTY_TREE = ["hash-object", "-t", "tree", "/dev/null"];
+
+/** Git names the journal's folder by its content, so a summary stored with that name is never wrong. */
+interface Stored {
+  tree: string;
+  tasks: [string, TaskHistory][];
+  days: [string, DayHistory][];
+}
+
+export async function readHistory(workspace: Workspace): Promise<History> {
+  const { root, repo, prefix } = workspace;
+  const tree = await askGit(repo, ["rev-parse", "--quiet", "--verify", `HEAD:${prefix}journal`]);
+  if (!tree) return revive(undefined);
+
+  const stored = readCache<Stored>(root, CACHE, import.meta.url);
+  if (stored?.tree === tree) return revive(stored);
+
+  const history = (stored && (await extend(workspace, stored, tree))) ?? (await extend(workspace, undefined, tree));
+  if (history) writeCache(root, CACHE, { tree, tasks: [...history.tasks], days: [...history.days] }, import.meta.url);
+  return history ?? revive(undefined);
+}
+
+function revive(stored: Stored | undefined): History {
+  return { tasks: new Map(stored?.tasks), days: new Map(stored?.days) };
+}
+
+/** Adds the entries that are new since `stored`. Gives nothing when the past itself has changed. */
+async function extend(workspace: Workspace, stored: Stored | undefined, tree: string): Promise<History | undefined> {
+  const { isEntryPath, readEntries } = await import("./read.ts");
+  const from = stored?.tree ?? (await askGit(workspace.repo, EMPTY_TREE)) ?? "";
+  const changes = await askGit(workspace.repo, ["diff-tree", "-r", "-z", "--name-status", from, tree]);
+  if (changes === undefined) return undefined;
+
+  const added: string[] = [];
+  for (const [, status, name] of changes.matchAll(/(\w)\0([^\0]+)/g)) {
+    if (!isEntryPath(`journal/${name}`)) continue;
+    if (status !== "A") return undefined;
+    added.push(`journal/${name}`);
+  }
+
+  const history = revive(stored);
+  for (const entry of await readEntries(workspace, added, tree)) {
+    if (Date.parse(entry.facts.ended) < (history.tasks.get(entry.facts.task)?.at ?? 0)) return undefined;
+    addEntry(history, entry);
+  }
+  return history;
+}

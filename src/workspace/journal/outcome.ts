@@ -1,0 +1,47 @@
+import * as z from "zod";
+import { DEFERRAL_REASONS } from "../errors.ts";
+
+const none = z.null().default(null);
+
+export const outcomeSchema = z.discriminatedUnion("outcome", [
+  z.object({ outcome: z.literal("verified"), reason: none, evidence: z.enum(["proved", "checked"]) }),
+  z.object({
+    outcome: z.literal("unverified"),
+    reason: z.enum(["no-check", "flaky", "red-base", "guard"]),
+    evidence: none,
+  }),
+  z.object({ outcome: z.enum(["unchanged", "blocked"]), reason: none, evidence: none }),
+  z.object({
+    outcome: z.literal("failed"),
+    reason: z.enum(["check", "guard", "no-artifact", "unproved", "command", "setup", "error"]),
+    evidence: none,
+  }),
+  z.object({
+    outcome: z.literal("stopped"),
+    reason: z.enum(["steps", "tokens", "cost", "time", "stuck", "cancelled"]),
+    evidence: none,
+  }),
+  z.object({ outcome: z.literal("deferred"), reason: z.enum(DEFERRAL_REASONS), evidence: none }),
+]);
+
+/** How a session ended. Only the fields that its kind has need be given. */
+export type Outcome = z.input<typeof outcomeSchema>;
+export type OutcomeName = Outcome["outcome"];
+export type ReasonOf<Name extends OutcomeName> = NonNullable<Extract<Outcome, { outcome: Name }>["reason"]>;
+
+const colour = z.enum(["green", "red", "flaky"]);
+export type Colour = z.output<typeof colour>;
+
+/** One check, on the base and on the commit. Null where it was not run. */
+export const checkRecordSchema = z.object({ command: z.string(), before: colour.nullable(), after: colour.nullable() });
+export type CheckRecord = z.output<typeof checkRecordSchema>;
+
+/** A guarded change, which a person is to see. */
+export const flagSchema = z.object({
+  guard: z.string(),
+  path: z.string(),
+  line: z.number(),
+  message: z.string(),
+  hunk: z.string(),
+});
+export type Flag = z.output<typeof flagSchema>;

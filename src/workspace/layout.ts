@@ -1,0 +1,42 @@
+// Which paths of a repository are Cascade's own, and which are the code.
+import type { Listing } from "./commits.ts";
+import { digest } from "./digest.ts";
+import { namesIn } from "./files.ts";
+import { taskFolders } from "./inbox.ts";
+import { shippedPath } from "./package.ts";
+import type { Project } from "./project.ts";
+import { SETTINGS_FILES } from "./settings/load.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** A project's own advice to agents. The first that it has goes into every prompt. */
+export const GUIDES = ["AGENTS.md", "CLAUDE.md"];
+
+export interface Layout {
+  /** Globs for the journal and for all that Cascade reads as instruction. */
+  instructions: readonly string[];
+  /** Names a commit's code: it stays the same when only tasks, journals or lessons change. */
+  codeOf(listing: Listing): string;
+}
+
+export async function layoutOf(workspace: Workspace, project: Project): Promise<Layout> {
+  if (project.repo !== workspace.repo) return { instructions: GUIDES, codeOf: (listing) => digest([...listing]) };
+
+  const books = [...(await taskFolders(workspace)), "journal", "lessons"];
+  const isBookkeeping = (path: string): boolean =>
+    path.endsWith(".md") && books.some((book) => `${path}/`.startsWith(`${workspace.prefix}${book}/`));
+  const own = [
+    ...[...books, "knowledge"].map((book) => (/\.(md|ya?ml)$/.test(book) ? literal(book) : `${literal(book)}/**/*.md`)),
+    ...namesIn(shippedPath("prompts")).map((name) => `prompts/${name}`),
+    "journal/**",
+    ".cascade/**",
+    ...SETTINGS_FILES,
+  ];
+  return {
+    instructions: [...GUIDES, ...own.map((glob) => literal(workspace.prefix) + glob)],
+    codeOf: (listing) => digest([...listing].filter(([path]) => !isBookkeeping(path))),
+  };
+}
+
+function literal(path: string): string {
+  return path.replace(/[*?[\]{}()!]/g, "\\$&");
+}

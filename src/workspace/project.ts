@@ -1,0 +1,77 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import type { Limits } from "../tasks/limits.ts";
+import type { Landing, Task } from "../tasks/task.ts";
+import type { Settings } from "./settings/schema.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** The name of the workspace's own repository, as a project. */
+export const OWN = ".";
+
+/** A repository that tasks work on, with the settings that apply to it. */
+export interface Project {
+  name: string;
+  /** Where git runs. For a URL, Cascade's own clone. */
+  repo: string;
+  url: string | undefined;
+  base: string | undefined;
+  verify: readonly string[];
+  setup: readonly string[];
+  land: Landing;
+  protect: readonly string[];
+  limits: Limits;
+  sandbox: Settings["sandbox"];
+}
+
+const GIT_URL = /^([a-z+]+:\/\/|[^/\s]+@[^/\s]+:)/i;
+
+export function projectOf(workspace: Workspace, task: Pick<Task, "project">): Project {
+  return projectNamed(workspace, task.project ?? OWN);
+}
+
+export function allProjects(workspace: Workspace): Project[] {
+  return [OWN, ...Object.keys(workspace.settings.projects)].map((name) => projectNamed(workspace, name));
+}
+
+export function limitsOf(workspace: Workspace, task: Task): Limits {
+  return { ...projectOf(workspace, task).limits, ...task.limits };
+}
+
+/** A name that is not under `projects` means the workspace's own repository. */
+export function projectNamed(workspace: Workspace, wanted: string): Project {
+  const { root, settings } = workspace;
+  const { branch, verify, setup, land, protect, limits } = settings;
+  const [name, given] =
+    Object.entries(settings.projects).find(([key]) => key.toLowerCase() === wanted.toLowerCase()) ?? [];
+  const merged = { ...settings.sandbox, ...given?.sandbox, env: { ...settings.sandbox.env, ...given?.sandbox.env } };
+  const onHost = (path: string): string => resolve(root, path.replace(/^~(?=\/|$)/, homedir()));
+  const sandbox = { ...merged, read: merged.read.map(onHost), write: merged.write.map(onHost) };
+  if (!name || !given) {
+    return {
+      name: OWN,
+      repo: workspace.repo,
+      url: undefined,
+      base: branch,
+      verify,
+      setup,
+      land,
+      protect,
+      limits,
+      sandbox,
+    };
+  }
+
+  const url = GIT_URL.test(given.repo) ? given.repo : undefined;
+  return {
+    name,
+    repo: url ? join(root, ".cascade", "repos", `${encodeURIComponent(name)}.git`) : onHost(given.repo),
+    url,
+    base: given.base,
+    verify: given.verify ?? verify,
+    setup: given.setup ?? setup,
+    land: given.land ?? land,
+    protect: [...protect, ...given.protect],
+    limits: { ...limits, ...given.limits },
+    sandbox,
+  };
+}

@@ -1,0 +1,13 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { decode } from "../tasks/front-matter.ts";
+import { readIfThere } from "./files.ts";
+import { shippedPath } from "./package.ts";
+
+/** A shipped prompt, or the workspace's file of the same name, with each `{{name}}` filled in. */
+export function readPrompt(root: string, name: string, values: Readonly<Record<string, string>> = {}): string {
+  const bytes = readIfThere(join(root, "prompts", name)) ?? readFileSync(shippedPath("prompts", name));
+  return decode(bytes)
+    .replace(/\{\{(\w+)\}\}/g, (written, key: string) => values[key] ?? written)
+    .trim();
+}

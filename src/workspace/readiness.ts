@@ -1,0 +1,51 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { Deferral } from "./errors.ts";
+import { tryGit } from "./git.ts";
+import type { Workspace } from "./workspace.ts";
+
+const UNDER_WAY: Record<string, string> = {
+  MERGE_HEAD: "merge",
+  "rebase-merge": "rebase",
+  "rebase-apply": "rebase",
+  CHERRY_PICK_HEAD: "cherry-pick",
+  REVERT_HEAD: "revert",
+};
+
+export interface Checkout {
+  branch: string;
+  gitDir: string;
+}
+
+/** Where the person's checkout stands. Defers unless a commit made there now would be safe. */
+export async function requireUsable({ repo, settings }: Workspace): Promise<Checkout> {
+  const { status, stdout, stderr } = await tryGit(repo, [
+    "rev-parse",
+    "--absolute-git-dir",
+    "--symbolic-full-name",
+    "HEAD",
+    "--",
+  ]);
+  const [gitDir = "", head = ""] = stdout.toString().split("\n");
+  if (!gitDir) throw unusable(`git cannot use this repository: ${stderr}`);
+  if (status !== 0) throw unusable("This repository has no commits yet. Commit your files, and run again.");
+
+  const operation = Object.entries(UNDER_WAY).find(([file]) => existsSync(join(gitDir, file)))?.[1];
+  if (operation) throw unusable(`A ${operation} is under way in this checkout. Finish or abort it, and run again.`);
+  if (!head.startsWith("refs/heads/")) {
+    throw unusable(`No branch is checked out. Run "git switch ${settings.branch ?? "-"}".`);
+  }
+
+  const branch = head.slice("refs/heads/".length);
+  if (settings.branch && branch !== settings.branch) {
+    throw unusable(
+      `${branch} is checked out, and Cascade works on ${settings.branch}. Run "git switch ${settings.branch}".`,
+    );
+  }
+  if (branch.startsWith("cascade/")) throw unusable(`The result ${branch} is checked out. Run "git switch -".`);
+  return { branch, gitDir };
+}
+
+function unusable(message: string): Deferral {
+  return new Deferral("workspace", message);
+}

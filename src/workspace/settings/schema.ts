@@ -1,0 +1,81 @@
+import * as z from "zod";
+import { SANDBOX_KINDS } from "../../sandbox/sandbox.ts";
+import { DEFAULT_MODEL } from "../../session/prices.ts";
+import { DEFAULT_LIMITS, LIMIT_KINDS, type Limits } from "../../tasks/limits.ts";
+import { LANDINGS } from "../../tasks/task.ts";
+import {
+  bytes,
+  count,
+  dollars,
+  duration,
+  expected,
+  list,
+  oneOf,
+  section,
+  text,
+  timezone,
+  url,
+  variableName,
+  words,
+} from "./values.ts";
+
+const KINDS = { duration, count, dollars };
+
+const limits = section(
+  Object.fromEntries(Object.entries(LIMIT_KINDS).map(([name, kind]) => [name, KINDS[kind].optional()])),
+) as z.ZodType<Partial<Limits>>;
+
+const sandbox = section({
+  kind: oneOf(SANDBOX_KINDS).optional(),
+  image: text.optional(),
+  network: words.optional(),
+  setup_network: words.optional(),
+  memory: bytes.optional(),
+  read: list.optional(),
+  write: list.optional(),
+  env: z.record(z.string(), text, expected("a map of names to values")).optional(),
+});
+
+const DEFAULT_SANDBOX = {
+  kind: "auto" as (typeof SANDBOX_KINDS)[number],
+  network: [] as string[],
+  setup_network: [] as string[],
+  memory: 4 * 2 ** 30,
+  read: [] as string[],
+  write: [] as string[],
+  env: {} as Record<string, string>,
+};
+
+const project = section({
+  repo: text.describe("A path, relative to the workspace, or a git URL."),
+  base: text.optional().describe("The branch that work starts from and is merged into."),
+  verify: list.optional(),
+  setup: list.optional(),
+  land: oneOf(LANDINGS).optional(),
+  protect: list.default([]),
+  limits: limits.default({}),
+  sandbox: sandbox.default({}),
+});
+
+const model = section({
+  name: text.default(DEFAULT_MODEL),
+  base_url: url.optional().describe("Any Messages-compatible server. Set here, it needs no key."),
+  api_key_env: variableName.default("ANTHROPIC_API_KEY"),
+  price: section({ input: dollars, output: dollars }).optional().describe("US dollars per million tokens."),
+});
+
+export const settingsSchema = section({
+  branch: text.optional().describe("Work only while this branch is checked out."),
+  names: words.default(["cascade"]).describe("Whom `assigned_to` must name."),
+  verify: list.default([]).describe("Checks that every task must pass."),
+  setup: list.default([]).describe("Installs dependencies in a checkout."),
+  land: oneOf(LANDINGS).default("branch").describe("What becomes of a verified commit."),
+  protect: list.default([]).describe("Globs that no session may change."),
+  model: model.prefault({}),
+  limits: limits.transform((given): Limits => ({ ...DEFAULT_LIMITS, ...given })).prefault({}),
+  sandbox: sandbox.transform((given) => ({ ...DEFAULT_SANDBOX, ...given })).prefault({}),
+  timezone: timezone.optional().describe("For schedules, dates and daily budgets; else the machine's."),
+  projects: z.record(z.string(), project, expected("a map of names to projects")).default({}),
+});
+
+export type Settings = z.output<typeof settingsSchema>;
