@@ -1,0 +1,34 @@
+import type { Sandbox } from "../sandbox/sandbox.ts";
+import type { Ending } from "../session/events.ts";
+import type { SessionLog } from "../session/log.ts";
+import type { Limits } from "../tasks/limits.ts";
+
+export interface Prompt {
+  /** The same for every task of a project, so that it is cached across sessions. */
+  system: string;
+  text: string;
+}
+
+/** All that an engine is given. */
+export interface Job {
+  log: SessionLog;
+  sandbox: Sandbox;
+  limits: Limits;
+  secrets: readonly string[];
+  /** Aborts at the deadline, and when the session is stopped. */
+  signal: AbortSignal;
+  /** The task as it stands now, with the work so far when there is any. */
+  prompt(): Promise<Prompt>;
+  /** Logs, as messages, what a person has said since last time. */
+  steer(): Promise<void>;
+  /** Why the task may not wait for this, if it may not. */
+  refuseWait(text: string): Promise<string | undefined>;
+  onText?(delta: string): void;
+}
+
+export interface Engine {
+  /** Whether it can be told why its work was refused, and try again. */
+  readonly repairs: boolean;
+  /** Works until it has something to say. Called again, it goes on from what the log holds. */
+  work(job: Job): Promise<Ending>;
+}

@@ -1,0 +1,38 @@
+import * as z from "zod";
+import { refusal, tool } from "./tool.ts";
+
+export const finish = tool({
+  name: "finish",
+  description: "Hand in the work. Cascade commits it and runs the checks itself.",
+  input: z.object({
+    summary: z.string().describe("What was wrong, and what you changed."),
+    justify: z
+      .string()
+      .optional()
+      .describe(
+        "Only if the task truly needs a guarded change, or a check was already red for an unrelated cause: why.",
+      ),
+  }),
+  run: async ({ summary, justify }) => ({
+    output: "Cascade is checking your work.",
+    ending: { kind: "finished", summary, justify: justify?.trim() || undefined },
+  }),
+});
+
+export const block = tool({
+  name: "block",
+  description: "Set the task aside until something that you cannot supply arrives. Your work so far is kept.",
+  input: z.object({
+    waiting_for: z
+      .string()
+      .trim()
+      .min(1)
+      .max(500)
+      .describe("task:ID, file:PATH, env:NAME, a date, or what a person must supply."),
+  }),
+  async run({ waiting_for }, job) {
+    const waitingFor = waiting_for.replace(/\s+/g, " ");
+    const refused = await job.refuseWait(waitingFor);
+    return refused ? refusal(refused) : { output: "The task will wait.", ending: { kind: "blocked", waitingFor } };
+  },
+});

@@ -1,0 +1,38 @@
+import * as z from "zod";
+import type { Ending } from "../../session/events.ts";
+import type { ToolSpec } from "../../session/message.ts";
+import type { Job } from "../engine.ts";
+
+export interface ToolResult {
+  output: string;
+  isError?: boolean;
+  /** Set by a tool that ends the model's turn. */
+  ending?: Ending;
+}
+
+export interface Tool<Input = unknown> {
+  name: string;
+  description: string;
+  input: z.ZodType<Input>;
+  run(input: Input, job: Job): Promise<ToolResult>;
+}
+
+/** Lets the type of `run`'s input follow from the schema. */
+export function tool<Input>(definition: Tool<Input>): Tool<Input> {
+  return definition;
+}
+
+/** Text that is handed to a shell, which cannot take a NUL. */
+export const argument = z
+  .string()
+  .min(1)
+  .refine((text) => !text.includes("\0"), "must not hold a NUL character");
+
+export function refusal(output: string): ToolResult {
+  return { output, isError: true };
+}
+
+export function specOf({ name, description, input }: Tool): ToolSpec {
+  const { $schema: _, ...input_schema } = z.toJSONSchema(input, { io: "input" });
+  return { name, description, input_schema };
+}

@@ -1,0 +1,99 @@
+import type { Ending, EventOf, Logged } from "./events.ts";
+import type { Block, Message } from "./message.ts";
+
+const CHARACTERS_PER_TOKEN = 4;
+
+export interface Call {
+  id: string;
+  name: string;
+  input: unknown;
+  /** It began, and a kill kept its result from the log. */
+  interrupted: boolean;
+}
+
+/** The model's present conversation, as the log has it. */
+export interface Conversation {
+  opening: EventOf<"context.started">;
+  messages: Message[];
+  /** The model's last reply, unless someone has spoken to it since. */
+  reply: EventOf<"request.completed"> | undefined;
+  unanswered: Call[];
+  /** Set when a call ended the turn, until the model is sent back to work. */
+  ending: Ending | undefined;
+  /** About how large the next prompt will be. */
+  tokens: number;
+}
+
+export function conversationOf(events: readonly Logged[]): Conversation | undefined {
+  const start = events.findLastIndex(({ type }) => type === "context.started");
+  const opening = events[start];
+  if (opening?.type !== "context.started") return undefined;
+
+  const conversation: Conversation = {
+    opening,
+    messages: [],
+    reply: undefined,
+    unanswered: [],
+    ending: undefined,
+    tokens: 0,
+  };
+  tell(conversation, { type: "text", text: opening.text });
+  for (const event of events.slice(start + 1)) apply(conversation, event);
+  return conversation;
+}
+
+export function textOf(content: readonly Block[]): string {
+  return content.flatMap(({ type, text }) => (type === "text" ? [String(text)] : [])).join("\n");
+}
+
+function apply(conversation: Conversation, event: Logged): void {
+  switch (event.type) {
+    case "request.completed":
+      hear(conversation, event);
+      break;
+    case "tool.started":
+      for (const call of conversation.unanswered) call.interrupted ||= call.id === event.id;
+      break;
+    case "tool.completed":
+      conversation.unanswered = conversation.unanswered.filter(({ id }) => id !== event.id);
+      conversation.ending ??= event.ending;
+      tell(conversation, {
+        type: "tool_result",
+        tool_use_id: event.id,
+        content: event.output,
+        ...(event.isError && { is_error: true }),
+      });
+      break;
+    case "message":
+    case "finish.refused":
+      conversation.reply = undefined;
+      conversation.ending = undefined;
+      tell(conversation, { type: "text", text: event.text });
+      break;
+  }
+}
+
+function hear(conversation: Conversation, reply: EventOf<"request.completed">): void {
+  const { input, output, cacheRead, cacheWrite } = reply.usage;
+  // The service refuses to be sent back an empty text, an empty turn, or thinking that was cut before its signature.
+  const content = reply.content.filter(
+    ({ type, text, signature }) =>
+      !(type === "text" && !String(text).trim()) && !(type === "thinking" && reply.stop === "max_tokens" && !signature),
+  );
+  conversation.messages.push({
+    role: "assistant",
+    content: content.length > 0 ? content : [{ type: "text", text: "(no reply)" }],
+  });
+  conversation.reply = reply;
+  conversation.tokens = input + cacheRead + cacheWrite + output;
+  conversation.unanswered = content
+    .filter(({ type }) => type === "tool_use")
+    .map((block) => ({ id: String(block.id), name: String(block.name), input: block.input, interrupted: false }));
+}
+
+function tell(conversation: Conversation, block: Block): void {
+  const last = conversation.messages.at(-1);
+  if (last?.role === "user") last.content.push(block);
+  else conversation.messages.push({ role: "user", content: [block] });
+  conversation.tokens += String(block.text ?? block.content).length / CHARACTERS_PER_TOKEN;
+}

@@ -1,0 +1,146 @@
+// The session log's format. Intent is logged before it is acted on, and its result after.
+import * as z from "zod";
+import { STATES } from "../tasks/task.ts";
+import { checkRecordSchema, flagSchema, outcomeSchema } from "../workspace/journal/outcome.ts";
+
+export const LOG_FORMAT = 1;
+
+/** How an engine's turn ended. */
+const endingSchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("finished"), summary: z.string(), justify: z.string().optional() }),
+  z.object({ kind: z.literal("blocked"), waitingFor: z.string() }),
+  z.object({
+    kind: z.literal("stopped"),
+    reason: z.enum(["steps", "tokens", "cost", "time", "stuck"]),
+    cause: z.string(),
+  }),
+  z.object({
+    kind: z.literal("failed"),
+    reason: z.enum(["command", "error"]),
+    cause: z.string(),
+    detail: z.string().optional(),
+  }),
+  z.object({
+    kind: z.literal("deferred"),
+    reason: z.enum(["quota", "auth", "service"]),
+    cause: z.string(),
+    retryAfter: z.number().optional(),
+  }),
+]);
+
+const conclusionSchema = z
+  .object({
+    /** The verdict in a sentence, and the diagnostics behind it. */
+    cause: z.string(),
+    detail: z.string().optional(),
+    commit: z.string().optional(),
+    checks: z.array(checkRecordSchema).optional(),
+    flags: z.array(flagSchema).optional(),
+    waitingFor: z.string().optional(),
+  })
+  .and(outcomeSchema);
+
+const stage = z.enum(["baseline", "verdict", "base-tests", "new-tests", "merge"]);
+const block = z.looseObject({ type: z.string() });
+const tokens = z.object({
+  input: z.number(),
+  output: z.number(),
+  cacheWrite: z.number(),
+  longCacheWrite: z.number(),
+  cacheRead: z.number(),
+});
+
+function event<Type extends string, Shape extends z.ZodRawShape>(
+  type: Type,
+  shape: Shape,
+): z.ZodObject<Shape & { type: z.ZodLiteral<Type> }> {
+  return z.object({ ...shape, type: z.literal(type) });
+}
+
+const eventSchema = z.discriminatedUnion("type", [
+  event("session.started", {
+    format: z.literal(LOG_FORMAT),
+    session: z.string(),
+    task: z.object({
+      id: z.string(),
+      path: z.string(),
+      title: z.string(),
+      state: z.enum(STATES),
+      fingerprint: z.string(),
+    }),
+    chore: z.boolean(),
+    project: z.string(),
+    tier: z.enum(["primary", "secondary", "tertiary"]),
+    why: z.string(),
+    base: z.string(),
+    into: z.string(),
+    /** Earlier work that this session goes on with, laid on the base, and the files where that conflicted. */
+    start: z.string(),
+    conflicts: z.array(z.string()),
+    /** Attempts used before this one, and the entries that tell of them. */
+    attempts: z.number(),
+    trail: z.array(z.string()),
+    /** What the session may spend, once cut to what is left of the day. */
+    allowance: z.number(),
+    model: z.string().nullable(),
+    /** Why the task cannot be started as it is written. */
+    fault: z.string().optional(),
+  }),
+  event("session.resumed", {}),
+  event("setup.started", { command: z.string() }),
+  event("setup.completed", { command: z.string(), status: z.number().nullable() }),
+  event("network.refused", { host: z.string() }),
+  event("check.started", { stage, command: z.string() }),
+  event("check.completed", {
+    stage,
+    command: z.string(),
+    green: z.boolean(),
+    failures: z.array(z.string()).readonly(),
+    output: z.string(),
+    cached: z.boolean(),
+  }),
+  event("checkout.ready", {}),
+  event("engine.started", {}),
+  event("lesson.given", { id: z.string(), why: z.string() }),
+  /** A new conversation: the first, or one after a reset. */
+  event("context.started", {
+    system: z.string(),
+    tools: z.array(
+      z.object({ name: z.string(), description: z.string(), input_schema: z.record(z.string(), z.unknown()) }),
+    ),
+    text: z.string(),
+  }),
+  /** Words for the model from anyone but a tool. `id` keeps them from being given twice. */
+  event("message", {
+    source: z.enum(["steer", "edit", "lesson", "notice"]),
+    id: z.string().optional(),
+    text: z.string(),
+  }),
+  event("request.started", {}),
+  event("request.completed", { content: z.array(block), stop: z.string(), usage: tokens, cost: z.number().nullable() }),
+  event("request.failed", { cause: z.string() }),
+  event("tool.started", { id: z.string(), name: z.string(), input: z.unknown() }),
+  event("tool.completed", {
+    id: z.string(),
+    output: z.string(),
+    isError: z.boolean(),
+    ending: endingSchema.optional(),
+  }),
+  event("engine.ended", { ending: endingSchema }),
+  /** `key` names what was handed in, so that the same work is not judged twice. */
+  event("finish.refused", { key: z.string().optional(), conclusion: conclusionSchema, text: z.string() }),
+  event("session.concluded", { conclusion: conclusionSchema }),
+  event("branch.chosen", { branch: z.string() }),
+  event("landing.completed", { landing: z.enum(["merged", "repair", "held"]), cause: z.string() }),
+  event("session.ended", { journal: z.string().nullable() }),
+]);
+
+/** `at` is the time of day. `awake` is how long the engine has worked so far, in milliseconds. */
+export const loggedSchema = z.object({ at: z.number(), awake: z.number() }).and(eventSchema);
+
+export type SessionEvent = z.input<typeof eventSchema>;
+export type Logged = SessionEvent & { at: number; awake: number };
+export type EventOf<Type extends SessionEvent["type"]> = Extract<Logged, { type: Type }>;
+export type Ending = z.input<typeof endingSchema>;
+export type Conclusion = z.input<typeof conclusionSchema>;
+export type Stage = z.output<typeof stage>;

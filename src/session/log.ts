@@ -1,0 +1,75 @@
+import { appendFileSync, truncateSync } from "node:fs";
+import { join } from "node:path";
+import type { Clock } from "../workspace/clock.ts";
+import { readIfThere } from "../workspace/files.ts";
+import { type EventOf, LOG_FORMAT, type Logged, loggedSchema, type SessionEvent } from "./events.ts";
+import { sessionFolder } from "./open.ts";
+
+export class DamagedLog extends Error {}
+
+/** A session's events so far. A last line without its end was torn by a kill, or is still being written. */
+export function readLog(root: string, session: string): { events: Logged[]; bytes: number } {
+  const path = logPath(root, session);
+  const content = readIfThere(path) ?? Buffer.alloc(0);
+  const bytes = content.lastIndexOf("\n") + 1;
+  const lines = content.toString("utf8", 0, bytes).split("\n").slice(0, -1);
+  const events = lines.map((line, at) => {
+    try {
+      return loggedSchema.parse(JSON.parse(line));
+    } catch {
+      throw new DamagedLog(`${path}:${at + 1} is damaged, or is not in format ${LOG_FORMAT}.`);
+    }
+  });
+  return { events, bytes };
+}
+
+export function logPath(root: string, session: string): string {
+  return join(sessionFolder(root, session), "events.jsonl");
+}
+
+/** The one record of a session. Its budget, conversation, journal entry and resumption are all read from it. */
+export class SessionLog {
+  readonly events: Logged[];
+  readonly #path: string;
+  readonly #clock: Clock;
+  readonly #onEvent: (event: Logged) => void;
+  #awake: number;
+  #awakeSince: number | undefined;
+
+  /** Only the holder of the session's lock may open its log for writing. */
+  constructor(root: string, session: string, clock: Clock, onEvent: (event: Logged) => void) {
+    const { events, bytes } = readLog(root, session);
+    this.events = events;
+    this.#path = logPath(root, session);
+    this.#clock = clock;
+    this.#onEvent = onEvent;
+    this.#awake = events.at(-1)?.awake ?? 0;
+    appendFileSync(this.#path, "");
+    truncateSync(this.#path, bytes);
+  }
+
+  /** Milliseconds that the engine has worked. The timer behind it stands still while the machine sleeps. */
+  get awake(): number {
+    return Math.round(this.#awake + (this.#awakeSince === undefined ? 0 : performance.now() - this.#awakeSince));
+  }
+
+  append<Event extends SessionEvent>(event: Event): Event & { at: number; awake: number } {
+    if (event.type === "engine.started" || event.type === "engine.ended") {
+      this.#awake = this.awake;
+      this.#awakeSince = event.type === "engine.started" ? performance.now() : undefined;
+    }
+    const logged = { at: this.#clock.now(), awake: this.awake, ...event };
+    appendFileSync(this.#path, `${JSON.stringify(logged)}\n`);
+    this.events.push(logged);
+    this.#onEvent(logged);
+    return logged;
+  }
+
+  all<Type extends SessionEvent["type"]>(type: Type): EventOf<Type>[] {
+    return this.events.filter((event): event is EventOf<Type> => event.type === type);
+  }
+
+  last<Type extends SessionEvent["type"]>(type: Type): EventOf<Type> | undefined {
+    return this.events.findLast((event): event is EventOf<Type> => event.type === type);
+  }
+}

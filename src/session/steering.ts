@@ -1,0 +1,25 @@
+// How another process speaks to a running session: by leaving files in the session's folder.
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { namesIn, writeAtomically } from "../workspace/files.ts";
+import { sessionFolder } from "./open.ts";
+
+export function leaveSteering(root: string, session: string, text: string): void {
+  const id = `${Date.now()}-${process.hrtime.bigint()}`;
+  writeAtomically(join(sessionFolder(root, session), "steering", id), text);
+}
+
+export function readSteering(root: string, session: string): { id: string; text: string }[] {
+  const folder = join(sessionFolder(root, session), "steering");
+  return namesIn(folder)
+    .filter((name) => !name.startsWith("."))
+    .map((id) => ({ id, text: readFileSync(join(folder, id), "utf8") }));
+}
+
+export function askToStop(root: string, session: string): void {
+  writeAtomically(join(sessionFolder(root, session), "stop"), "");
+}
+
+export function isAskedToStop(root: string, session: string): boolean {
+  return existsSync(join(sessionFolder(root, session), "stop"));
+}
