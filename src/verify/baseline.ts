@@ -1,0 +1,60 @@
+import { DAY } from "../tasks/duration.ts";
+import { digest } from "../workspace/digest.ts";
+import { readCache, writeCache } from "../workspace/state.ts";
+import { type CheckResult, isRed, reconcile, runCheck } from "./checks.ts";
+import { enterFreshRoom } from "./setup.ts";
+import type { Site } from "./site.ts";
+
+/** A check also depends on the machine, so a result that is older is no longer evidence. */
+const SHELF_LIFE = DAY;
+
+interface Stored {
+  at: number;
+  results: CheckResult[];
+}
+
+/** What the checks make of the base. Cached by the base's code, so bookkeeping commits do not outdate it. */
+export async function baselineOf(
+  site: Site,
+  commands: readonly string[],
+  options: { fresh: boolean },
+): Promise<CheckResult[]> {
+  if (commands.length === 0) return [];
+  const { workspace, project, layout, base, patience } = site;
+  const code = layout.codeOf(await site.filesOf(base));
+  const name = `baselines/${digest(code, commands, project.setup, project.sandbox, patience, workspace.env.PATH)}.json`;
+
+  const stored = options.fresh ? undefined : readCache<Stored>(workspace.root, name, import.meta.url);
+  if (stored && workspace.clock.now() - stored.at < SHELF_LIFE) {
+    for (const { command, colour, failures, output } of stored.results) {
+      site.report({
+        type: "check.completed",
+        stage: "baseline",
+        command,
+        green: colour === "green",
+        failures,
+        output,
+        cached: true,
+      });
+    }
+    return stored.results;
+  }
+
+  const results = await measure(site, commands);
+  const value: Stored = { at: workspace.clock.now(), results: results.map(({ run: _, ...result }) => result) };
+  writeCache(workspace.root, name, value, import.meta.url);
+  return results;
+}
+
+/** The base is trusted, so a red check is simply run again where it is. */
+async function measure(site: Site, commands: readonly string[]): Promise<CheckResult[]> {
+  await using sandbox = await enterFreshRoom(site, "check", site.base);
+  const first: CheckResult[] = [];
+  const second: CheckResult[] = [];
+  for (const command of commands) {
+    const result = await runCheck(site, sandbox, "baseline", command);
+    first.push(result);
+    if (isRed(result)) second.push(await runCheck(site, sandbox, "baseline", command));
+  }
+  return reconcile(first, second);
+}

@@ -1,0 +1,38 @@
+import { changedPaths, readBlobs, SUBMODULE_MODE, withFiles } from "../workspace/commits.ts";
+import type { Change, ChangedFile, Overlay } from "./guards/guard.ts";
+import type { Site } from "./site.ts";
+
+/** What a commit changes, against the site's base. */
+export async function changeOf(site: Site, commit: string): Promise<Change> {
+  const { repo } = site.project;
+  const [before, after] = await Promise.all([site.filesOf(site.base), site.filesOf(commit)]);
+  const paths = changedPaths(before, after);
+  const ids = paths.flatMap((path) => [before.get(path)?.id ?? [], after.get(path)?.id ?? []].flat());
+  const blobs = await readBlobs(repo, ids);
+  const contents = new Map(ids.map((id, at) => [id, blobs[at]]));
+
+  return {
+    files: paths.map((path) => ({
+      path,
+      before: contents.get(before.get(path)?.id ?? ""),
+      after: contents.get(after.get(path)?.id ?? ""),
+      modeBefore: before.get(path)?.mode,
+      modeAfter: after.get(path)?.mode,
+    })),
+    basePaths: async () => [...before.keys()],
+    async readBase(path) {
+      const id = before.get(path)?.id;
+      return id === undefined ? undefined : (await readBlobs(repo, [id]))[0];
+    },
+  };
+}
+
+export function isSubmodule({ modeAfter }: ChangedFile): boolean {
+  return modeAfter === SUBMODULE_MODE;
+}
+
+/** `commit` with an overlay whose files come from the commit `source`. */
+export async function overlaid(site: Site, commit: string, overlay: Overlay, source: string): Promise<string> {
+  const files = await site.filesOf(source);
+  return withFiles(site.project.repo, commit, overlay, (path) => files.get(path)?.mode ?? "100644");
+}

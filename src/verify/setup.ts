@@ -1,0 +1,135 @@
+// `setup` runs once, in a room of its own, and what it made is kept as an archive that every other room unpacks. So no
+// session can alter it, and the host never has to walk a tree that a sandbox wrote.
+import { constants, copyFileSync, existsSync, lstatSync, renameSync, rmSync, utimesSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { Sandbox } from "../sandbox/sandbox.ts";
+import { capture } from "../session/capture.ts";
+import { makeRoom } from "../workspace/checkout.ts";
+import { digest } from "../workspace/digest.ts";
+import { removeTree } from "../workspace/files.ts";
+import { stateDir } from "../workspace/state.ts";
+import { enterRoom, type Reach, type Site } from "./site.ts";
+
+const MANIFESTS = [
+  /^(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-(lock|workspace)\.yaml|bun\.lockb?|deno\.jsonc?|\.npmrc|\.yarnrc(\.yml)?)$/,
+  /^(pyproject\.toml|setup\.(py|cfg)|Pipfile|.*(requirements|constraints).*\.(txt|in)|environment\.ya?ml)$/,
+  /^(go\.(mod|sum|work)|Cargo\.toml|rust-toolchain(\.toml)?|pom\.xml|.*\.gradle(\.kts)?|Gemfile|composer\.json|mix\.exs)$/,
+  /\.(lock|lockfile|patch)$/,
+];
+
+const PACK = `set -e
+git --git-dir=../git --work-tree=. ls-files --others --directory -z > ../made
+cd ..
+{ printf 'made\\0home\\0'; while IFS= read -r -d '' path; do printf 'work/%s\\0' "$path"; done < made; } | tar -cf setup.tar --null -T -`;
+
+const UNPACK = `set -e
+cd ..
+tar -xf setup.tar --no-same-owner
+tr '\\0' '\\n' < made | sed 's/[][*?\\\\]/\\\\&/g; s|^|/|' | tee -a git/info/exclude >> work/.git/info/exclude
+rm setup.tar made`;
+
+export class SetupFailed extends Error {
+  readonly output: string;
+  /** It failed with the base's own manifests, so the project is at fault, and no change. */
+  readonly onBase: boolean;
+
+  constructor(message: string, output: string, onBase: boolean) {
+    super(message);
+    this.output = output;
+    this.onBase = onBase;
+  }
+}
+
+/** A new room with the files of `commit` and all that `setup` makes, and a sandbox in it. */
+export async function enterFreshRoom(site: Site, name: string, commit: string, head = commit): Promise<Sandbox> {
+  const room = join(site.folder, name);
+  const archive = await setUp(site, commit);
+  await makeRoom(room, site.project.repo, commit, head);
+  if (archive) copyFileSync(archive, join(room, "setup.tar"), constants.COPYFILE_FICLONE);
+
+  const sandbox = await enterRoom(site, room);
+  try {
+    if (archive) await runOrFail(site, sandbox, UNPACK, "What setup made could not be unpacked.");
+    return sandbox;
+  } catch (error) {
+    await sandbox[Symbol.asyncDispose]();
+    throw error;
+  }
+}
+
+/** The archive of what `setup` makes for a commit, from the cache when its manifests are known. */
+export async function setUp(site: Site, commit: string): Promise<string | undefined> {
+  if (site.project.setup.length === 0) return undefined;
+  const archive = await archiveOf(site, commit);
+  if (existsSync(archive)) {
+    // Its time of last use decides how long it is kept.
+    utimesSync(archive, new Date(), new Date());
+    return archive;
+  }
+  // An archive that the base will use is made from the base, never from files that a model wrote.
+  await runSetup(site, archive === (await archiveOf(site, site.base)) ? site.base : commit);
+  return archive;
+}
+
+export async function runSetup(site: Site, commit: string, reach: Reach = {}): Promise<void> {
+  const { project, signal, secrets, patience } = site;
+  const room = join(site.folder, "setup");
+  const refused = new Set<string>();
+  const onConnect = (host: string, allowed: boolean): void => {
+    if (!allowed) refused.add(host);
+    reach.onConnect?.(host, allowed);
+  };
+
+  await makeRoom(room, project.repo, commit);
+  {
+    await using sandbox = await enterRoom(site, room, { ...reach, network: project.sandbox.setup_network, onConnect });
+    for (const command of project.setup) {
+      site.report({ type: "setup.started", command });
+      const { status, text } = await capture(sandbox, command, { signal, secrets, timeout: patience });
+      site.report({ type: "setup.completed", command, status });
+      if (status !== 0) throw new SetupFailed(whyFailed(command, refused), text, commit === site.base);
+    }
+    await runOrFail(site, sandbox, PACK, "What setup made could not be packed.");
+  }
+  keep(join(room, "setup.tar"), await archiveOf(site, commit));
+  removeTree(room);
+}
+
+function whyFailed(command: string, refused: ReadonlySet<string>): string {
+  const next = refused.size > 0 ? `It was not let through to ${[...refused].join(", ")}. ` : "";
+  return `Setup failed: \`${command}\`. ${next}Run "cascade doctor --learn" to try it, and to allow the hosts that it needs.`;
+}
+
+function keep(packed: string, archive: string): void {
+  if (lstatSync(packed).isFile()) renameSync(packed, archive);
+  else rmSync(packed, { recursive: true });
+}
+
+async function runOrFail(
+  { signal, secrets, patience }: Site,
+  sandbox: Sandbox,
+  script: string,
+  message: string,
+): Promise<void> {
+  const { status, text } = await capture(sandbox, script, { signal, secrets, timeout: patience });
+  if (status !== 0) throw new SetupFailed(message, text, true);
+}
+
+async function archiveOf(site: Site, commit: string): Promise<string> {
+  const { project, workspace } = site;
+  const named = new Set(
+    project.setup.flatMap((command) => command.split(/[\s;&|"'=]+/)).map((word) => word.replace(/^\.\//, "")),
+  );
+  if (named.has("make")) named.add("Makefile");
+  const inputs = [...(await site.filesOf(commit))].filter(
+    ([path]) =>
+      named.has(path) ||
+      /(^|\/)requirements\//.test(path) ||
+      MANIFESTS.some((manifest) => manifest.test(basename(path))),
+  );
+  const { kind, image, env } = project.sandbox;
+  return join(
+    stateDir(workspace.root, "setups"),
+    `${digest(project.repo, project.setup, inputs, kind, image, env, process.version)}.tar`,
+  );
+}

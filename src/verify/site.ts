@@ -1,0 +1,86 @@
+import { join } from "node:path";
+import { openSandbox } from "../sandbox/open.ts";
+import type { Sandbox } from "../sandbox/sandbox.ts";
+import type { SessionEvent } from "../session/events.ts";
+import { type Listing, listFiles } from "../workspace/commits.ts";
+import { removeTree } from "../workspace/files.ts";
+import { type Layout, layoutOf } from "../workspace/layout.ts";
+import { type Lock, tryLock } from "../workspace/lock.ts";
+import { allProjects, type Project } from "../workspace/project.ts";
+import { knownSecrets } from "../workspace/secrets.ts";
+import { stateDir } from "../workspace/state.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+export interface SiteOptions {
+  workspace: Workspace;
+  project: Project;
+  /** The commit that is trusted, against which others are judged. */
+  base: string;
+  /** How long one run of setup or of a check may take. */
+  patience: number;
+  signal: AbortSignal;
+  report(event: SessionEvent): void;
+}
+
+/** Where a project's commits are checked out and run: for a session, a merge, or a second look. */
+export interface Site extends SiteOptions {
+  /** Holds the rooms. */
+  folder: string;
+  layout: Layout;
+  secrets: readonly string[];
+  filesOf(commit: string): Promise<Listing>;
+}
+
+export async function openSite(name: string, options: SiteOptions): Promise<Site> {
+  const { workspace, project } = options;
+  const listings = new Map<string, Promise<Listing>>();
+  return {
+    ...options,
+    folder: join(stateDir(workspace.root, "checkouts"), name),
+    layout: await layoutOf(workspace, project),
+    secrets: knownSecrets(workspace),
+    filesOf(commit) {
+      const listing = listings.get(commit) ?? listFiles(project.repo, commit);
+      listings.set(commit, listing);
+      return listing;
+    },
+  };
+}
+
+/** A site outside any session. Its lock, of the same name, tells that it is in use. */
+export async function openScratchSite(options: SiteOptions): Promise<Site & Lock> {
+  const name = `scratch-${process.pid}-${Math.random().toString(36).slice(2, 8)}`;
+  const lock = tryLock(options.workspace.root, name);
+  const site = await openSite(name, options);
+  return {
+    ...site,
+    [Symbol.dispose]() {
+      removeTree(site.folder);
+      lock?.[Symbol.dispose]();
+    },
+  };
+}
+
+export interface Reach {
+  /** Hosts besides the project's `sandbox.network`. */
+  network?: readonly string[];
+  anyHost?: boolean;
+  onConnect?(host: string, allowed: boolean): void;
+}
+
+export function enterRoom(site: Site, room: string, reach: Reach = {}): Promise<Sandbox> {
+  const { workspace, project } = site;
+  const refused = new Set<string>();
+  return openSandbox({
+    settings: { ...project.sandbox, network: [...project.sandbox.network, ...(reach.network ?? [])] },
+    room,
+    hidden: [...new Set([workspace.root, ...allProjects(workspace).map(({ repo }) => repo)])],
+    anyHost: reach.anyHost,
+    onConnect(host, allowed) {
+      reach.onConnect?.(host, allowed);
+      if (allowed || refused.has(host)) return;
+      refused.add(host);
+      site.report({ type: "network.refused", host });
+    },
+  });
+}

@@ -1,0 +1,41 @@
+// Host git must never touch a tree that a model wrote to: a nested repository's filters would run, and a FIFO would
+// hang it. So the files are packed inside the sandbox, and only the pack, checked strictly, comes out.
+import type { Sandbox } from "../sandbox/sandbox.ts";
+import { collect } from "../session/capture.ts";
+import { TIMED_OUT, within } from "../session/deadline.ts";
+import { MINUTE } from "../tasks/duration.ts";
+import { askGit, tryGit } from "../workspace/git.ts";
+import type { Site } from "./site.ts";
+
+const PATIENCE = 2 * MINUTE;
+const LARGEST_MB = 100;
+
+const SNAPSHOT = `export GIT_DIR=../git GIT_WORK_TREE=. GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
+set -o pipefail
+find . \\( -name node_modules -o -name .git \\) -prune -o -type p -name '.git*' -exec rm -f {} + 2> /dev/null
+said=$(git add --all 2>&1) || { echo "$said"; exit 1; }
+tree=$(git write-tree) || exit
+echo "$tree"
+printf '%s\\n^%s^{tree}\\n' "$tree" "$START" | git pack-objects --revs --quiet --stdout 2> /dev/null`;
+
+export type Snapshot = { tree: string } | { trouble: string };
+
+/** Brings the files of a room into the project's repository, as a tree. `start` is the commit that it was made from. */
+export async function takeSnapshot(site: Site, sandbox: Sandbox, start: string): Promise<Snapshot> {
+  const most = LARGEST_MB * 2 ** 20;
+  const taken = await within(PATIENCE, site.signal, (signal) =>
+    collect(sandbox, SNAPSHOT, { env: { START: start }, signal }, most),
+  );
+  if (taken === TIMED_OUT) return { trouble: "git took too long to read them" };
+  if (taken.status !== 0) return { trouble: taken.output.toString("utf8", 0, 2000).trim() || "git failed" };
+  if (taken.output.length >= most) return { trouble: `the change is over ${LARGEST_MB} MB` };
+
+  const { repo } = site.project;
+  const tree = taken.output.toString("utf8", 0, start.length);
+  const unpacked = await tryGit(repo, ["unpack-objects", "--strict", "-q"], {
+    input: taken.output.subarray(start.length + 1),
+  });
+  if (unpacked.status !== 0) return { trouble: unpacked.stderr };
+  const isTree = /^[0-9a-f]+$/.test(tree) && (await askGit(repo, ["cat-file", "-t", tree])) === "tree";
+  return isTree ? { tree } : { trouble: "the checkout's git data is damaged" };
+}
