@@ -1,0 +1,96 @@
+// Tries by day all that a session would need by night.
+import { chooseEngine } from "../../engines/choose.ts";
+import { probeSandbox } from "../../sandbox/open.ts";
+import { SandboxUnavailable } from "../../sandbox/sandbox.ts";
+import { priceOf } from "../../session/prices.ts";
+import { select } from "../../tasks/select.ts";
+import type { Problem } from "../../tasks/task.ts";
+import { messageOf } from "../../workspace/errors.ts";
+import { git } from "../../workspace/git.ts";
+import { readLessons } from "../../workspace/lessons.ts";
+import { allProjects, OWN, projectNamed } from "../../workspace/project.ts";
+import { requireUsable } from "../../workspace/readiness.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import type { Oversight } from "../observer.ts";
+import { survey } from "../survey.ts";
+import { counted } from "../wording.ts";
+import type { Remark } from "./remark.ts";
+import { tryProject } from "./trial.ts";
+
+const OLDEST_GIT = [2, 38] as const;
+
+export interface DoctorOptions extends Oversight {
+  /** Only reads the files, which is quick enough for a pre-commit hook. */
+  files?: boolean | undefined;
+  /** Lets `setup` reach any host, and allows those that it did reach. */
+  learn?: boolean | undefined;
+}
+
+export async function* examine(workspace: Workspace, options: DoctorOptions): AsyncGenerator<Remark> {
+  yield* await examineFiles(workspace);
+  if (options.files) return;
+
+  const [gitRemark, sandboxRemark] = [await examineGit(workspace), await examineSandbox(workspace)];
+  yield* [gitRemark, examineModel(workspace), sandboxRemark];
+  if (gitRemark.level === "problem" || sandboxRemark.level === "problem") return;
+  for (const project of allProjects(workspace)) yield* tryProject(workspace, project, options);
+}
+
+async function examineFiles(workspace: Workspace): Promise<Remark[]> {
+  const { inbox, world } = await survey(workspace, { credentials: false });
+  const { ranked, problems } = select(inbox, world);
+  const lessons = await readLessons(workspace.root);
+  const at =
+    (level: Remark["level"], topic: string) =>
+    (problem: Problem): Remark => ({ level, topic, ...problem });
+  return [
+    {
+      level: "ok",
+      topic: "tasks",
+      message: `${counted(ranked.length, "task")} read, ${ranked.filter(({ held }) => !held).length} ready`,
+    },
+    ...problems.map(at("problem", "tasks")),
+    ...inbox.warnings.map(at("warning", "tasks")),
+    { level: "ok", topic: "lessons", message: `${counted(lessons.lessons.length, "lesson")} read` },
+    ...lessons.problems.map(at("problem", "lessons")),
+  ];
+}
+
+async function examineGit(workspace: Workspace): Promise<Remark> {
+  const topic = "git";
+  try {
+    const [major = 0, minor = 0] = (await git(workspace.repo, ["version"])).match(/\d+/g)?.map(Number) ?? [];
+    if (major === OLDEST_GIT[0] ? minor < OLDEST_GIT[1] : major < OLDEST_GIT[0]) {
+      return {
+        level: "problem",
+        topic,
+        message: `git ${major}.${minor} cannot merge without a checkout. Install ${OLDEST_GIT.join(".")} or later.`,
+      };
+    }
+    return { level: "ok", topic, message: `on ${(await requireUsable(workspace)).branch}` };
+  } catch (error) {
+    return { level: "problem", topic, message: messageOf(error) };
+  }
+}
+
+function examineModel(workspace: Workspace): Remark {
+  const topic = "model";
+  const { name, price } = workspace.settings.model;
+  const { missing } = chooseEngine(workspace, {});
+  if (missing) return { level: "warning", topic, message: `Only \`run\` tasks can work; any other ${missing}.` };
+  if (priceOf(name, price)) return { level: "ok", topic, message: `${name} (not called, since that would cost)` };
+  const message = `The price of ${name} is not known, so only the step, token and session limits hold. Set model.price.`;
+  return { level: "warning", topic, message };
+}
+
+async function examineSandbox(workspace: Workspace): Promise<Remark> {
+  const topic = "sandbox";
+  try {
+    const { kind, caps } = await probeSandbox(projectNamed(workspace, OWN).sandbox);
+    if (kind !== "none") return { level: "ok", topic, message: `${kind}; ${caps}` };
+    return { level: "warning", topic, message: "There is none: every command can read and change all that you can." };
+  } catch (error) {
+    if (error instanceof SandboxUnavailable) return { level: "problem", topic, message: error.message };
+    throw error;
+  }
+}

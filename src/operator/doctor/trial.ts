@@ -1,0 +1,91 @@
+import { baselineOf } from "../../verify/baseline.ts";
+import type { CheckResult } from "../../verify/checks.ts";
+import { runSetup, SetupFailed } from "../../verify/setup.ts";
+import { openScratchSite, type Site } from "../../verify/site.ts";
+import { OWN, type Project } from "../../workspace/project.ts";
+import { fetchProject } from "../../workspace/remote.ts";
+import { allowSetupHosts } from "../../workspace/settings/local.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { baseOf } from "../beginning.ts";
+import { asDeferral } from "../deferrals.ts";
+import { watchedBy } from "../observer.ts";
+import { endTrouble, setupSubject } from "../troubles.ts";
+import type { DoctorOptions } from "./doctor.ts";
+import type { Remark } from "./remark.ts";
+
+const COMMAND_NOT_FOUND = 127;
+
+/** Runs a project's setup and checks on its base, in the real sandbox. */
+export async function* tryProject(
+  workspace: Workspace,
+  project: Project,
+  options: DoctorOptions,
+): AsyncGenerator<Remark> {
+  const topic = project.name === OWN ? "checks" : project.name;
+  const isOnlyAnInbox = project.name === OWN && Object.keys(workspace.settings.projects).length > 0;
+  try {
+    const watched = watchedBy(options);
+    const trouble = await fetchProject(project, watched.signal);
+    if (trouble) yield { level: "problem", topic, message: `It could not be fetched: ${trouble}` };
+    const { base } = await baseOf(project);
+    using site = await openScratchSite({ workspace, project, base, patience: project.limits.check, ...watched });
+
+    if (project.setup.length > 0) yield await trySetup(site, options);
+    endTrouble(workspace, setupSubject(project));
+    for (const result of await baselineOf(site, project.verify, { fresh: true })) yield { topic, ...remarkOn(result) };
+    if (project.verify.length === 0 && !isOnlyAnInbox) {
+      yield {
+        level: "warning",
+        topic,
+        message: "There is no `verify`, so only tasks with a check of their own can be verified.",
+      };
+    }
+  } catch (error) {
+    const failure = error instanceof SetupFailed ? error : asDeferral(error);
+    if (!failure) throw error;
+    yield {
+      level: "problem",
+      topic,
+      message: failure.message,
+      ...(error instanceof SetupFailed && { detail: error.output }),
+    };
+  }
+}
+
+async function trySetup(site: Site, { learn }: DoctorOptions): Promise<Remark> {
+  const { workspace, project, base } = site;
+  const reached = new Set<string>();
+  const onConnect = (host: string, allowed: boolean): void => {
+    if (allowed) reached.add(host);
+  };
+  await runSetup(site, base, { anyHost: learn, onConnect });
+
+  const commands = project.setup.map((command) => `\`${command}\``).join(" and ");
+  const hosts = [...reached].sort();
+  if (!learn || hosts.length === 0) return { level: "ok", topic: "setup", message: `${commands} works` };
+  await allowSetupHosts(workspace, project, hosts);
+  return {
+    level: "ok",
+    topic: "setup",
+    message: `${commands} reached ${hosts.join(", ")}: allowed in cascade.local.yaml`,
+  };
+}
+
+function remarkOn({ command, colour, output, run }: CheckResult): Omit<Remark, "topic"> {
+  if (colour === "green") return { level: "ok", message: `\`${command}\` passes` };
+  if (colour === "flaky")
+    return {
+      level: "warning",
+      message: `\`${command}\` failed and then passed, so it can prove nothing.`,
+      detail: output,
+    };
+  if (run?.status === COMMAND_NOT_FOUND) {
+    const message = `\`${command}\` needs a program that the sandbox lacks. Install it in \`setup\`, or put it on PATH.`;
+    return { level: "problem", message, detail: output };
+  }
+  return {
+    level: "warning",
+    message: `\`${command}\` fails on the last commit. No work is verified until it passes.`,
+    detail: output,
+  };
+}

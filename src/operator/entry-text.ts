@@ -1,0 +1,127 @@
+// The body of a journal entry, for a person with one minute.
+import { textOf } from "../session/conversation.ts";
+import type { Conclusion } from "../session/events.ts";
+import { formatUsage } from "../session/usage.ts";
+import { formatDuration } from "../tasks/duration.ts";
+import { diffOf } from "../workspace/commits.ts";
+import type { SessionFacts } from "../workspace/journal/entry.ts";
+import { OWN } from "../workspace/project.ts";
+import type { Aftermath } from "./aftermath.ts";
+import type { SessionResult } from "./result.ts";
+import type { Session } from "./session.ts";
+import { shellWord, verdictLabel } from "./wording.ts";
+
+const NEXT = "## Next";
+const LONGEST_QUOTE = 4000;
+
+export async function entryText(
+  session: Session,
+  conclusion: Conclusion,
+  facts: SessionFacts,
+  next: SessionResult["next"],
+): Promise<string> {
+  const { log, started, site } = session;
+  const { commit, base, checks, flags, usage, lessons } = facts;
+  const [landing, ...landingDetail] = log.last("landing.completed")?.cause.split("\n\n") ?? [];
+  const refusedHosts = [...new Set(log.all("network.refused").map(({ host }) => host))];
+  const took = formatDuration(Math.max(0, Date.parse(facts.ended) - started.at));
+
+  const about = [
+    `- **Why this task:** ${started.tier}, ${started.why}${started.attempts > 0 ? `; attempt ${started.attempts + 1}` : ""}`,
+    ...checks.map(
+      ({ command, before, after }) =>
+        `- **Check** ${code(command)}: ${before} before, ${after ? `${after} after` : "not run after"}`,
+    ),
+    `- **Cost:** ${formatUsage(usage)}, ${took}`,
+    lessons.length > 0 && `- **Lessons:** ${lessons.join(", ")}`,
+    refusedHosts.length > 0 && `- **Hosts that the sandbox refused:** ${refusedHosts.slice(0, 10).join(", ")}`,
+  ];
+  const detail = [
+    conclusion.reason === "guard" && flags.length > 0 && facts.outcome === "unverified" ? "" : conclusion.detail,
+    ...landingDetail,
+  ];
+  return [
+    `# ${started.task.title}`,
+    `**${verdictLabel(facts)}:** ${[conclusion.cause, landing].filter(Boolean).join(" ")}`,
+    about.filter(Boolean).join("\n"),
+    commit &&
+      `## ${facts.branch ? "What changed" : "Unfinished work"}\n\n${fenced(await diffOf(site.project.repo, base, commit, "--stat=100", "--stat-count=30"))}`,
+    facts.outcome === "unverified" && flags.length > 0 && "## Guarded changes",
+    ...(facts.outcome === "unverified" ? flags : []).map(
+      ({ path, line, message, hunk }) => `${code(`${path}:${line}`)} ${message}\n\n${fenced(hunk, "diff")}`,
+    ),
+    detail.some(Boolean) && `## Diagnostics\n\n${fenced(detail.filter(Boolean).join("\n\n").slice(0, 8000))}`,
+    ...modelWords(session),
+    next.length > 0 &&
+      `${NEXT}\n\n${next.map(([label, step]) => `- ${label}: ${/^(git|cascade) /.test(step) ? code(step) : step}`).join("\n")}`,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+/** An entry as a later attempt reads it: the advice to the person is not for the model. */
+export function withoutNextSteps(body: string): string {
+  const at = body.lastIndexOf(`\n${NEXT}\n`);
+  return at === -1 ? body : body.slice(0, at);
+}
+
+export function nextSteps(
+  { started, site }: Session,
+  facts: SessionFacts,
+  { triage, clears }: Aftermath,
+): SessionResult["next"] {
+  const { outcome, branch, checkpoint, into, landing } = facts;
+  const [id, path] = [shellWord(facts.task), started.task.path];
+  const git = site.project.name === OWN ? "git" : `git -C ${shellWord(site.project.repo)}`;
+  const inspect: SessionResult["next"] = checkpoint ? [["Inspect", `${git} show ${checkpoint}`]] : [];
+
+  if (triage) return [...inspect, ["Retry", `its attempts are used up: edit ${path}, and it runs again`]];
+  if (landing === "repair") return [["Wait", "the next session repairs it"]];
+  if (landing === "merged") return [];
+  if (branch) {
+    return [
+      ["Review", site.project.url ? `cascade review ${id}` : `${git} diff ${shellWord(`${into}...${branch}`)}`],
+      ["Accept", `cascade approve ${id}`],
+      ["Decline", `cascade reject ${id} "why"`],
+    ];
+  }
+  if (outcome === "blocked")
+    return [
+      clears
+        ? ["Wait", "it goes on by itself when that is met"]
+        : ["Unblock", `in ${path}, remove waiting_for and set state: todo`],
+    ];
+  if (outcome === "failed" || outcome === "stopped") return [...inspect, ["Retry", `cascade run --task ${id}`]];
+  return inspect;
+}
+
+/** Quoted, since these are claims that nobody has checked. */
+function modelWords({ log }: Session): string[] {
+  const ending = log.all("engine.ended").findLast((event) => event.ending.kind === "finished")?.ending;
+  const finished = ending?.kind === "finished" ? ending : undefined;
+  const lastWords = log
+    .all("request.completed")
+    .map(({ content }) => textOf(content).trim())
+    .findLast(Boolean);
+  const quote = (title: string, text: string | undefined): string[] =>
+    text?.trim() ? [`## ${title}\n\n${text.trim().slice(0, LONGEST_QUOTE).replace(/^/gm, "> ")}`] : [];
+  return [
+    ...(finished ? quote("The model's summary", finished.summary) : quote("The model's last words", lastWords)),
+    ...quote("The model's justification", finished?.justify),
+  ];
+}
+
+function ticksFor(text: string, least: number): string {
+  return "`".repeat(Math.max(least, ...(text.match(/`+/g) ?? []).map((run) => run.length + 1)));
+}
+
+function code(text: string): string {
+  const ticks = ticksFor(text, 1);
+  const pad = ticks.length > 1 ? " " : "";
+  return `${ticks}${pad}${text.replace(/\s*\n\s*/g, "; ")}${pad}${ticks}`;
+}
+
+function fenced(text: string, language = ""): string {
+  const ticks = ticksFor(text, 3);
+  return `${ticks}${language}\n${text.replaceAll("\0", "").trimEnd()}\n${ticks}`;
+}

@@ -1,0 +1,37 @@
+// Looking things up in the journal.
+import { dayOf } from "../workspace/clock.ts";
+import { UsageError } from "../workspace/errors.ts";
+import { type Entry, isSession, type SessionFacts } from "../workspace/journal/entry.ts";
+import { readHistory } from "../workspace/journal/history.ts";
+import { idOf } from "../workspace/journal/names.ts";
+import { listEntries, readEntries } from "../workspace/journal/read.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+
+/** The latest entries, oldest first: those that ended after `since`, or else the last `count`. */
+export async function recentEntries(
+  workspace: Workspace,
+  range: { since: number } | { count: number },
+): Promise<Entry[]> {
+  const paths = await listEntries(workspace);
+  if ("count" in range) return (await readEntries(workspace, paths.slice(-range.count * 3))).slice(-range.count);
+
+  // An entry is filed under the day its session began, which may be long before it ended.
+  const firstDay = dayOf(range.since - 7 * 86_400_000, workspace.timezone);
+  const entries = await readEntries(
+    workspace,
+    paths.filter((path) => idOf(path) >= firstDay),
+  );
+  return entries.filter(({ facts }) => Date.parse(facts.ended) >= range.since);
+}
+
+/** A session by its id or any unique part of that, by its entry's path, or as the latest of a task. */
+export async function sessionNamed(workspace: Workspace, name: string): Promise<Entry<SessionFacts>> {
+  const ofTask = (await readHistory(workspace)).tasks.get(name)?.trail;
+  const paths = ofTask ?? (await listEntries(workspace)).filter((path) => path === name || idOf(path).includes(name));
+  const sessions = paths.length > 100 ? [] : (await readEntries(workspace, paths)).filter(isSession);
+  const latest = sessions.at(-1);
+  if (latest && (ofTask || sessions.length === 1)) return latest;
+  const trouble =
+    latest || paths.length > 100 ? `"${name}" fits several sessions` : `The journal has no session "${name}"`;
+  throw new UsageError(`${trouble}. "cascade journal" lists them.`);
+}

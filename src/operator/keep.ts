@@ -1,0 +1,49 @@
+// Where a session's commit goes: a result to its branch, and perhaps into the base; unfinished work to a checkpoint.
+import type { Conclusion } from "../session/events.ts";
+import { isClosed } from "../tasks/task.ts";
+import { branchFor, setBranch } from "../workspace/branches.ts";
+import { git } from "../workspace/git.ts";
+import { readHistory } from "../workspace/journal/history.ts";
+import { readOwnTask } from "./assignment.ts";
+import { land } from "./landing.ts";
+import type { Session } from "./session.ts";
+
+export function checkpointRef(session: string): string {
+  return `refs/cascade/checkpoints/${session}`;
+}
+
+export async function keepWork(session: Session, conclusion: Conclusion): Promise<void> {
+  const { id, workspace, log, started, site } = session;
+  const { commit, outcome, checks = [] } = conclusion;
+  if (!commit) return;
+  if (outcome !== "verified" && outcome !== "unverified") {
+    await git(site.project.repo, ["update-ref", checkpointRef(id), commit]);
+    return;
+  }
+
+  const earlier = (await readHistory(workspace)).tasks.get(started.task.id)?.result?.commit;
+  const { branch } =
+    log.last("branch.chosen") ??
+    log.append({ type: "branch.chosen", branch: await branchFor(site.project, started.task.id, earlier, id) });
+  await setBranch(site.project, branch, commit, site.signal);
+
+  if (log.last("landing.completed") || !(await mergesUnasked(session, conclusion))) return;
+  const { task, base, into } = started;
+  const { landing, cause } = await land(site, {
+    task: task.id,
+    title: task.title,
+    base,
+    into,
+    commit,
+    checks,
+    reason: null,
+  });
+  log.append({ type: "landing.completed", landing, cause });
+}
+
+/** Only what a check has passed. A task born of an event must ask for it itself. */
+async function mergesUnasked(session: Session, { outcome, checks = [] }: Conclusion): Promise<boolean> {
+  const task = (await readOwnTask(session))?.task;
+  if (!task || isClosed(task.state) || outcome !== "verified" || checks.length === 0) return false;
+  return (task.land ?? (task.origin === "event" ? "branch" : session.site.project.land)) === "merge";
+}

@@ -1,0 +1,71 @@
+// The first phase. It uses no model, and runs under the workspace's lock.
+import { metWaits } from "../tasks/select.ts";
+import type { Task, TaskEdit } from "../tasks/task.ts";
+import { commitPaths } from "../workspace/bookkeeping.ts";
+import { baseBranchOf, tipOf } from "../workspace/branches.ts";
+import { listFiles } from "../workspace/commits.ts";
+import { editTask } from "../workspace/inbox.ts";
+import { layoutOf } from "../workspace/layout.ts";
+import { allProjects, projectNamed } from "../workspace/project.ts";
+import { requireUsable } from "../workspace/readiness.ts";
+import { fetchProject } from "../workspace/remote.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Observer } from "./observer.ts";
+import { settledReviews } from "./settle.ts";
+import { type Survey, survey } from "./survey.ts";
+import { endTrouble, readTroubles } from "./troubles.ts";
+
+/** A change to a task that follows from what has happened, and why. */
+export interface Consequence {
+  task: Task;
+  edit: TaskEdit;
+  why: string;
+}
+
+export async function tieLooseEnds(workspace: Workspace, observer: Observer, deadline: AbortSignal): Promise<void> {
+  await requireUsable(workspace);
+  for (const project of allProjects(workspace)) {
+    const trouble = await fetchProject(project, deadline);
+    if (trouble) observer.note?.("warning", `The project ${project.name} could not be fetched: ${trouble}`);
+  }
+  await endMendedSetups(workspace);
+
+  let known = await survey(workspace, { credentials: false });
+  const settled = await settledReviews(workspace, known, deadline);
+  await apply(workspace, settled, observer);
+
+  // A task that was just merged may be what another waits for.
+  if (settled.length > 0) known = await survey(workspace, { credentials: false });
+  await apply(workspace, clearedWaits(known), observer);
+}
+
+function clearedWaits({ inbox, world }: Survey): Consequence[] {
+  return metWaits(inbox, world).map(({ task, met }) => {
+    const isFree = task.state === "waiting" && met.length === task.waitingFor.length;
+    const clear = met.map(({ text }) => text);
+    return {
+      task,
+      edit: isFree ? { clear, state: "todo" } : { clear },
+      why: `no longer waits for ${clear.join("; ")}`,
+    };
+  });
+}
+
+async function apply(workspace: Workspace, consequences: readonly Consequence[], observer: Observer): Promise<void> {
+  const lines = consequences.map(({ task, why }) => `${task.id} ${why}`);
+  for (const { task, edit } of consequences) await editTask(workspace, task, edit);
+  const paths = consequences.map(({ task }) => task.path);
+  await commitPaths(workspace, paths, `Tie up loose ends\n\n${lines.slice(0, 100).join("\n")}`);
+  for (const line of lines) observer.note?.("loose ends", line);
+}
+
+/** A new commit may have mended a project's setup, so it is tried again at once. */
+async function endMendedSetups(workspace: Workspace): Promise<void> {
+  for (const [subject, { project: failed }] of Object.entries(readTroubles(workspace))) {
+    if (!failed) continue;
+    const project = projectNamed(workspace, failed.name);
+    const tip = await tipOf(project, (await baseBranchOf(project)) ?? "");
+    const code = tip && (await layoutOf(workspace, project)).codeOf(await listFiles(project.repo, tip));
+    if (code !== failed.code) endTrouble(workspace, subject);
+  }
+}

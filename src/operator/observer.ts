@@ -1,0 +1,23 @@
+import type { Logged, SessionEvent } from "../session/events.ts";
+import type { SiteOptions } from "../verify/site.ts";
+import type { SessionResult } from "./result.ts";
+
+/** Whoever watches the operator work: a terminal, a daemon's log, a program. */
+export interface Observer {
+  /** Something done or noticed outside any session. */
+  note?(label: "loose ends" | "warning" | "problem", text: string): void;
+  event?(session: string, event: Logged): void;
+  /** The model's words as they stream. They reach the log only when the reply is whole. */
+  text?(session: string, delta: string): void;
+  result?(result: SessionResult): void;
+}
+
+/** How a caller follows, and can stop, checks that run outside any session. */
+export interface Oversight {
+  signal?: AbortSignal;
+  onEvent?(event: SessionEvent): void;
+}
+
+export function watchedBy({ signal, onEvent }: Oversight): Pick<SiteOptions, "signal" | "report"> {
+  return { signal: signal ?? new AbortController().signal, report: (event) => onEvent?.(event) };
+}

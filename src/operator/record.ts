@@ -1,0 +1,145 @@
+// Turns a conclusion into one branch, one entry and one change of state. Every step can be repeated after a kill.
+import { join } from "node:path";
+import { redact } from "../diagnostics/secrets.ts";
+import { chooseEngine } from "../engines/choose.ts";
+import { usageOf } from "../session/budget.ts";
+import type { Conclusion } from "../session/events.ts";
+import { markClosed, sessionFolder } from "../session/open.ts";
+import type { State, Task } from "../tasks/task.ts";
+import { commitPaths } from "../workspace/bookkeeping.ts";
+import { removeTree, writeAtomically } from "../workspace/files.ts";
+import { editTask } from "../workspace/inbox.ts";
+import { formatEntry, type SessionFacts } from "../workspace/journal/entry.ts";
+import { entryPath } from "../workspace/journal/names.ts";
+import { outcomeSchema } from "../workspace/journal/outcome.ts";
+import { readSessionEntry } from "../workspace/journal/read.ts";
+import { lockWorkspace } from "../workspace/lock.ts";
+import { limitsOf } from "../workspace/project.ts";
+import { requireUsable } from "../workspace/readiness.ts";
+import { type Aftermath, aftermathOf } from "./aftermath.ts";
+import { readOwnTask } from "./assignment.ts";
+import { noteQuietRun } from "./attempts.ts";
+import { entryText, nextSteps } from "./entry-text.ts";
+import { checkpointRef, keepWork } from "./keep.ts";
+import type { SessionResult } from "./result.ts";
+import { hasWorked, type Session } from "./session.ts";
+import { endTrouble } from "./troubles.ts";
+
+const MAY_RUN: readonly State[] = ["backlog", "todo", "active"];
+
+export async function record(session: Session, conclusion: Conclusion): Promise<SessionResult> {
+  const { id, workspace, log, started, site } = session;
+  const isQuiet =
+    conclusion.outcome === "deferred"
+      ? !hasWorked(session)
+      : conclusion.outcome === "unchanged" && started.chore && !usedModel(session);
+  if (isQuiet) return closeQuietly(session, conclusion);
+
+  await keepWork(session, conclusion);
+  using _lock = await lockWorkspace(workspace.root, workspace.settings.limits.loose_ends, site.signal);
+  await requireUsable(workspace);
+
+  const task = (await readOwnTask(session))?.task;
+  const limit = (task ? limitsOf(workspace, task) : site.project.limits).attempts;
+  const landing = log.last("landing.completed")?.landing;
+  const aftermath = aftermathOf(conclusion, { chore: started.chore, attempts: started.attempts, limit, landing });
+  const facts = factsOf(session, conclusion, aftermath);
+  const journal = entryPath(id, started.task.id);
+  const next = nextSteps(session, facts, aftermath);
+
+  const isRecorded = log.last("session.resumed") && (await readSessionEntry(workspace, journal));
+  if (!isRecorded) {
+    const text = formatEntry(facts, await entryText(session, conclusion, facts, next));
+    writeAtomically(join(workspace.root, journal), redact(text, site.secrets));
+    await settleTask(session, task, aftermath);
+    await commitPaths(workspace, [journal, started.task.path], `Journal ${started.task.id}: ${conclusion.outcome}`);
+  }
+
+  if (task && conclusion.outcome !== "deferred" && usedModel(session))
+    endTrouble(workspace, chooseEngine(workspace, task).service);
+  close(session, journal);
+  const { outcome, reason, evidence, branch, commit, usage } = facts;
+  const message = [conclusion.cause, log.last("landing.completed")?.cause].filter(Boolean).join(" ");
+  return {
+    session: id,
+    task: facts.task,
+    tier: facts.tier,
+    outcome,
+    reason,
+    evidence,
+    branch,
+    commit,
+    journal,
+    usage,
+    message,
+    next,
+  };
+}
+
+/** A state that the person has set since the session began is left as it is. */
+async function settleTask({ workspace }: Session, task: Task | undefined, { edit }: Aftermath): Promise<void> {
+  if (task && MAY_RUN.includes(task.state) && edit.state) await editTask(workspace, task, edit);
+}
+
+function usedModel({ log, started }: Session): boolean {
+  return started.model !== null && log.last("engine.started") !== undefined;
+}
+
+/** A session that did and spent nothing leaves no entry, no commit and no log. */
+function closeQuietly(session: Session, conclusion: Conclusion): SessionResult {
+  const { id, workspace, started, log } = session;
+  if (conclusion.outcome === "unchanged") noteQuietRun(workspace, started.task.id, started.at);
+  close(session, null);
+  removeTree(sessionFolder(workspace.root, id));
+  return {
+    session: id,
+    task: started.task.id,
+    tier: started.tier,
+    ...outcomeSchema.parse(conclusion),
+    branch: null,
+    commit: null,
+    journal: null,
+    usage: usageOf(log.events),
+    message: [conclusion.cause, conclusion.detail].filter(Boolean).join("\n"),
+    next: [],
+  };
+}
+
+function close({ id, workspace, log, site }: Session, journal: string | null): void {
+  if (!log.last("session.ended")) log.append({ type: "session.ended", journal });
+  removeTree(site.folder);
+  markClosed(workspace.root, id);
+}
+
+function factsOf(session: Session, conclusion: Conclusion, { edit, attempts, clears }: Aftermath): SessionFacts {
+  const { id, log, started } = session;
+  const branch = log.last("branch.chosen")?.branch ?? null;
+  const landing = log.last("landing.completed")?.landing;
+  return {
+    format: 1,
+    kind: "session",
+    session: id,
+    task: started.task.id,
+    title: started.task.title,
+    project: started.project,
+    tier: started.tier,
+    ...outcomeSchema.parse(conclusion),
+    started: new Date(started.at).toISOString(),
+    ended: new Date(log.last("session.concluded")?.at ?? started.at).toISOString(),
+    base: started.base,
+    into: started.into,
+    commit: conclusion.commit ?? null,
+    branch,
+    checkpoint: conclusion.commit && !branch ? checkpointRef(id) : null,
+    landing: landing === "merged" || landing === "repair" ? landing : null,
+    checks: conclusion.checks ?? [],
+    flags: (conclusion.flags ?? []).slice(0, 20),
+    model: usedModel(session) ? started.model : null,
+    usage: usageOf(log.events),
+    lessons: log.all("lesson.given").map((lesson) => lesson.id),
+    attempts,
+    state: edit.state ?? started.task.state,
+    fingerprint: started.task.fingerprint,
+    clears,
+  };
+}

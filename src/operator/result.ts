@@ -1,0 +1,43 @@
+import type { Usage } from "../session/usage.ts";
+import type { Tier } from "../tasks/world.ts";
+import type { DeferralReason } from "../workspace/errors.ts";
+import type { OutcomeName } from "../workspace/journal/outcome.ts";
+
+/** One line of `run --json`. */
+export interface SessionResult {
+  session: string | null;
+  task: string | null;
+  tier: Tier | null;
+  outcome: OutcomeName | "idle";
+  reason: string | null;
+  evidence: "proved" | "checked" | null;
+  branch: string | null;
+  commit: string | null;
+  journal: string | null;
+  usage: Usage;
+  /** The cause, in a sentence or two. */
+  message: string;
+  /** What a person can do now, as a label and a command or a hint. */
+  next: [string, string][];
+}
+
+const NO_SESSION = {
+  session: null,
+  task: null,
+  tier: null,
+  outcome: "idle",
+  reason: null,
+  evidence: null,
+  branch: null,
+  commit: null,
+  journal: null,
+  usage: { steps: 0, tokens: 0, cost: 0 },
+} as const;
+
+export function idle(message: string): SessionResult {
+  return { ...NO_SESSION, message, next: [] };
+}
+
+export function deferred(reason: DeferralReason, message: string): SessionResult {
+  return { ...NO_SESSION, outcome: "deferred", reason, message, next: [] };
+}

@@ -1,0 +1,104 @@
+// The operator: tie up loose ends, choose a task, do it, and record what came of it.
+import { TIMED_OUT, within } from "../session/deadline.ts";
+import { formatDuration } from "../tasks/duration.ts";
+import { Deferral } from "../workspace/errors.ts";
+import { lockWorkspace } from "../workspace/lock.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { type Choice, type Claimed, claimInterrupted, claimNext, type Wishes } from "./claim.ts";
+import { deferralOf } from "./deferrals.ts";
+import { execute } from "./execute.ts";
+import { tieLooseEnds } from "./loose-ends.ts";
+import type { Observer } from "./observer.ts";
+import { record } from "./record.ts";
+import type { SessionResult } from "./result.ts";
+import { openSession } from "./session.ts";
+
+export interface RunOptions {
+  /** This task, whatever the cascade or its cooldown says. */
+  task?: string;
+  /** Go on until nothing is ready, with as many sessions at once as `limits.concurrency` allows. */
+  untilIdle?: boolean;
+  /** Aborting rejects with the signal's reason, and leaves the sessions under way for the next run to resume. */
+  signal?: AbortSignal;
+  observer?: Observer;
+}
+
+/** One result a session, or a lone `idle` or `deferred` when there was none. */
+export async function run(workspace: Workspace, options: RunOptions = {}): Promise<SessionResult[]> {
+  const { task, untilIdle, signal = new AbortController().signal, observer = {} } = options;
+  const wishes: Wishes = { task, signal, observer, passOver: new Set() };
+  const lanes = untilIdle ? workspace.settings.limits.concurrency : 1;
+  const running = new Set<Promise<void>>();
+  const results: SessionResult[] = [];
+  const report = (result: SessionResult): void => {
+    results.push(result);
+    observer.result?.(result);
+  };
+
+  try {
+    while (results.every((result) => goesOnAfter(result, options))) {
+      const ended = results.length;
+      const choice = await choose(workspace, wishes);
+      if (choice.kind === "session") {
+        const session = work(workspace, choice, wishes).then(report);
+        running.add(session);
+        session.then(() => running.delete(session), ignoreUntilAwaited);
+      } else if (running.size === 0 && results.length === ended) {
+        if (results.length === 0) report(choice.result);
+        break;
+      }
+      if (running.size >= (choice.kind === "session" ? lanes : 1)) await Promise.race(running);
+    }
+    await Promise.all(running);
+    return results;
+  } finally {
+    await Promise.allSettled(running);
+  }
+}
+
+/** The first two phases, which are code alone. */
+async function choose(workspace: Workspace, wishes: Wishes): Promise<Choice> {
+  const { limits } = workspace.settings;
+  const { signal, observer } = wishes;
+  try {
+    using _lock = await lockWorkspace(workspace.root, limits.loose_ends + limits.selection, signal);
+
+    const tied = await within(limits.loose_ends, signal, (deadline) => tieLooseEnds(workspace, observer, deadline));
+    if (tied === TIMED_OUT)
+      observer.note?.("warning", "Loose ends took too long, and the rest are left for the next run.");
+
+    const claim = async (deadline: AbortSignal): Promise<Choice> =>
+      (await claimInterrupted(workspace, wishes)) ?? claimNext(workspace, wishes, deadline);
+    const choice = await within(limits.selection, signal, claim);
+    if (choice !== TIMED_OUT) return choice;
+    throw new Deferral(
+      "workspace",
+      `Selection took over ${formatDuration(limits.selection)}. Archive old tasks, or raise limits.selection.`,
+    );
+  } catch (error) {
+    return { kind: "nothing", result: deferralOf(error) };
+  }
+}
+
+/** The third phase. A session that cannot reach its end now stays open, and a later run takes it up. */
+async function work(workspace: Workspace, claimed: Claimed, wishes: Wishes): Promise<SessionResult> {
+  using _lock = claimed.lock;
+  const { task, tier, chore } = claimed.started;
+  let result: SessionResult;
+  try {
+    const session = await openSession(workspace, claimed, wishes);
+    result = await record(session, await execute(session));
+  } catch (error) {
+    result = { ...deferralOf(error), task: task.id, tier };
+  }
+  if (chore || result.outcome === "deferred") wishes.passOver.add(task.id);
+  return result;
+}
+
+function goesOnAfter({ outcome, reason }: SessionResult, { task, untilIdle }: RunOptions): boolean {
+  if (task !== undefined || reason === "workspace" || reason === "sandbox") return false;
+  return untilIdle || outcome === "blocked" || outcome === "unchanged";
+}
+
+/** A session that fails stays among the running, where its error is met. */
+function ignoreUntilAwaited(): void {}

@@ -1,0 +1,82 @@
+// Finds the results that a person has dealt with in git itself, by merging their branch or deleting it.
+import { existsSync } from "node:fs";
+import type { Task } from "../tasks/task.ts";
+import { tipOf } from "../workspace/branches.ts";
+import { isAncestor, mergeTrees } from "../workspace/commits.ts";
+import { askGit, git } from "../workspace/git.ts";
+import type { Entry, SessionFacts } from "../workspace/journal/entry.ts";
+import { readSessionEntry } from "../workspace/journal/read.ts";
+import type { History } from "../workspace/journal/summary.ts";
+import { type Project, projectNamed } from "../workspace/project.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Consequence } from "./loose-ends.ts";
+import type { Survey } from "./survey.ts";
+
+export interface Waiting {
+  task: Task;
+  entry: Entry<SessionFacts>;
+  project: Project;
+  branch: string;
+  commit: string;
+}
+
+/** The result that a task is in review for. There is none when a person set that state by hand. */
+export async function waitingResult(workspace: Workspace, history: History, task: Task): Promise<Waiting | undefined> {
+  const { last, result } = history.tasks.get(task.id) ?? {};
+  if (task.state !== "ready_for_review" || last?.state !== "ready_for_review" || !result) return undefined;
+  const entry = await readSessionEntry(workspace, result.entry);
+  return (
+    entry && {
+      task,
+      entry,
+      project: projectNamed(workspace, entry.facts.project),
+      branch: result.branch,
+      commit: result.commit,
+    }
+  );
+}
+
+export async function settledReviews(
+  workspace: Workspace,
+  known: Survey,
+  deadline: AbortSignal,
+): Promise<Consequence[]> {
+  const settled: Consequence[] = [];
+  for (const task of known.inbox.tasks.filter(({ state }) => state === "ready_for_review")) {
+    deadline.throwIfAborted();
+    const waiting = await waitingResult(workspace, known.history, task);
+    const consequence = waiting && existsSync(waiting.project.repo) ? await settle(waiting) : undefined;
+    if (consequence) settled.push(consequence);
+  }
+  return settled;
+}
+
+/** A chore is never done. */
+export function stateOnceMerged(task: Task): "todo" | "done" {
+  return task.schedule === undefined ? "done" : "todo";
+}
+
+async function settle({ task, entry, project, branch, commit }: Waiting): Promise<Consequence | undefined> {
+  const [base, tip] = await Promise.all([tipOf(project, entry.facts.into), tipOf(project, branch)]);
+  if (!base) return undefined;
+
+  for (const version of new Set([commit, tip ?? commit])) {
+    if (await isMerged(project.repo, version, base))
+      return { task, edit: { state: stateOnceMerged(task) }, why: `was merged from ${branch}` };
+  }
+  // Another clone may have made the result, and its branch is then only on a remote.
+  if (tip || (await git(project.repo, ["for-each-ref", `refs/remotes/*/${branch}`]))) return undefined;
+
+  const why = `was not merged, and ${branch} is deleted`;
+  if (task.schedule !== undefined) return { task, edit: { state: "todo" }, why };
+  return { task, edit: { state: "waiting", waitFor: `your decision, since ${branch} was deleted unmerged` }, why };
+}
+
+/** By ancestry; as the same patch, which covers a rebase or a squash; or as a merge that would add nothing. */
+async function isMerged(repo: string, commit: string, base: string): Promise<boolean> {
+  if (await isAncestor(repo, commit, base)) return true;
+  if ((await askGit(repo, ["merge-base", base, commit])) === undefined) return false;
+  if (!/^\+/m.test(await git(repo, ["cherry", base, commit]))) return true;
+  const { tree, conflicts } = await mergeTrees(repo, base, commit);
+  return conflicts.length === 0 && tree === (await git(repo, ["rev-parse", `${base}^{tree}`]));
+}

@@ -1,0 +1,89 @@
+import { usageOf } from "../session/budget.ts";
+import { DamagedLog, readLog } from "../session/log.ts";
+import { isRunning, type OpenSession } from "../session/open.ts";
+import type { Usage } from "../session/usage.ts";
+import { select } from "../tasks/select.ts";
+import { isClosed, type Problem, type Task } from "../tasks/task.ts";
+import { messageOf } from "../workspace/errors.ts";
+import { requireUsable } from "../workspace/readiness.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { DEFERRING } from "./deferrals.ts";
+import { waitingResult } from "./settle.ts";
+import { type Survey, survey } from "./survey.ts";
+import { type TaskView, viewOf } from "./tasks.ts";
+import { shellWord, verdictLabel } from "./wording.ts";
+
+export interface Status {
+  /** Why nothing can be started in this checkout, if that is so. */
+  unusable: string | null;
+  sessions: { session: string; task: string; interrupted: boolean; usage: Usage | null }[];
+  needsYou: Need[];
+  next: TaskView | null;
+  ready: number;
+  /** Tasks that could run but for this machine's limits or troubles, by cause. */
+  deferred: { code: string; text: string; tasks: number }[];
+  today: { cost: number; sessions: number; dailyCost: number; dailySessions: number };
+  problems: Problem[];
+}
+
+export interface Need {
+  kind: "review" | "triage" | "waiting";
+  task: string;
+  text: string;
+  /** The command, or the edit, that deals with it. */
+  next: string;
+}
+
+export async function status(workspace: Workspace): Promise<Status> {
+  const known = await survey(workspace, { credentials: true });
+  const { ranked, next, problems } = select(known.inbox, known.world);
+  const { daily_cost, daily_sessions } = workspace.settings.limits;
+
+  const deferred = new Map<string, Status["deferred"][number]>();
+  for (const { held } of ranked) {
+    if (held && DEFERRING[held.code])
+      deferred.set(held.text, { code: held.code, text: held.text, tasks: (deferred.get(held.text)?.tasks ?? 0) + 1 });
+  }
+  return {
+    unusable: await requireUsable(workspace).then(() => null, messageOf),
+    sessions: known.open.map((open) => sessionOf(workspace, open)),
+    needsYou: await needsOf(workspace, known),
+    next: next ? viewOf(next) : null,
+    ready: ranked.filter(({ held }) => !held).length,
+    deferred: [...deferred.values()],
+    today: { cost: known.day.cost, sessions: known.day.sessions, dailyCost: daily_cost, dailySessions: daily_sessions },
+    problems,
+  };
+}
+
+function sessionOf({ root }: Workspace, { session, task }: OpenSession): Status["sessions"][number] {
+  const interrupted = !isRunning(root, session);
+  try {
+    return { session, task, interrupted, usage: usageOf(readLog(root, session).events) };
+  } catch (error) {
+    if (error instanceof DamagedLog) return { session, task, interrupted, usage: null };
+    throw error;
+  }
+}
+
+async function needsOf(workspace: Workspace, known: Survey): Promise<Need[]> {
+  const needs: Need[] = [];
+  for (const task of known.inbox.tasks) {
+    if (task.state === "ready_for_review") {
+      const waiting = await waitingResult(workspace, known.history, task);
+      const text = waiting ? verdictLabel(waiting.entry.facts) : "put in review by hand";
+      needs.push({ kind: "review", task: task.id, text, next: `cascade review ${shellWord(task.id)}` });
+    } else if (!isClosed(task.state) && task.state !== "someday") {
+      needs.push(...waitsOnPerson(task, known));
+    }
+  }
+  return needs;
+}
+
+function waitsOnPerson(task: Task, { world }: Survey): Need[] {
+  return task.waitingFor.flatMap((wait): Need[] => {
+    const need = { task: task.id, text: wait.text, next: `edit ${task.path}` };
+    if (wait.kind === "triage" && !world.isMet(wait, task)) return [{ kind: "triage", ...need }];
+    return wait.kind === "person" ? [{ kind: "waiting", ...need }] : [];
+  });
+}

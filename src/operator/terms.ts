@@ -1,0 +1,38 @@
+import type { Lesson } from "../memory/lesson.ts";
+import { type Match, matchLessons } from "../memory/match.ts";
+import type { Task } from "../tasks/task.ts";
+import type { Rules } from "../verify/guards/guard.ts";
+import type { Site } from "../verify/site.ts";
+
+/** What a task's work is held to: by the task, its project, and the lessons that match it. */
+export interface Terms {
+  lessons: readonly Match[];
+  rules: Rules;
+  /** The checks that are not simply the project's. */
+  own: readonly string[];
+}
+
+export function termsOf(
+  { project, layout, secrets }: Site,
+  { task, body }: { task: Task; body: string },
+  all: readonly Lesson[],
+): Terms {
+  const text = [task.title, ...task.tags, ...task.paths, ...task.verify, task.run ?? "", body].join("\n");
+  const lessons = matchLessons(all, text, { project: project.name });
+  const own = [...task.verify, ...lessons.flatMap(({ lesson }) => lesson.check)];
+  return {
+    lessons,
+    own,
+    rules: {
+      checks: [...new Set([...project.verify, ...own])],
+      setup: project.setup,
+      allow: task.allow,
+      paths: task.paths,
+      protect: project.protect,
+      forbid: lessons.flatMap(({ lesson }) => lesson.forbid.map((glob) => ({ glob, lesson: lesson.id }))),
+      instructions: layout.instructions,
+      secrets,
+      byCommand: task.run !== undefined,
+    },
+  };
+}
