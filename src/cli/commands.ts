@@ -1,0 +1,124 @@
+// Every command's help, and where its code is. The code is loaded only when it is called.
+import { PRIORITIES } from "../tasks/task.ts";
+import type { Invocation } from "./invocation.ts";
+
+export interface CommandSpec {
+  usage: string;
+  group: "Start" | "Tasks" | "Work" | "Review" | "Steer";
+  summary: string;
+  details?: string;
+  options?: readonly { flags: string; help: string; choices?: readonly string[]; repeats?: true }[];
+  load(): Promise<{ default(invocation: Invocation<never>): Promise<number> }>;
+}
+
+export const COMMANDS: readonly CommandSpec[] = [
+  {
+    usage: "doctor",
+    group: "Start",
+    summary: "check the files, and try the sandbox, setup and checks",
+    details: "Exits 1 when it finds a problem.",
+    options: [
+      { flags: "--learn", help: "let setup reach any host once, and allow those that it used" },
+      { flags: "--files", help: "only read tasks, lessons and settings, as for a pre-commit hook" },
+    ],
+    load: () => import("./commands/doctor.ts"),
+  },
+  {
+    usage: "add <title>",
+    group: "Tasks",
+    summary: "write a new task",
+    details: 'Example:\n  cascade add "Round totals to whole cents" --verify "npm test" --queue',
+    options: [
+      { flags: "--body <text>", help: "what is wrong, and what done looks like" },
+      { flags: "--verify <command>", help: "a check that must pass; may be repeated", repeats: true },
+      { flags: "--run <command>", help: "a command that does the work, instead of a model" },
+      { flags: "--priority <priority>", help: PRIORITIES.join(", ") },
+      { flags: "--project <name>", help: "a name under projects" },
+      { flags: "--queue", help: "put it at the end of the queue" },
+    ],
+    load: () => import("./commands/add.ts"),
+  },
+  {
+    usage: "list",
+    group: "Tasks",
+    summary: "show the tasks in cascade order, and why any is held",
+    load: () => import("./commands/list.ts"),
+  },
+  {
+    usage: "next",
+    group: "Tasks",
+    summary: "show what would run now, and what it passes over",
+    load: () => import("./commands/next.ts"),
+  },
+  {
+    usage: "run",
+    group: "Work",
+    summary: "do the next task",
+    details: [
+      "It goes on to another task only after one is blocked or unchanged. Ctrl-C is safe: the next run resumes.",
+      "",
+      "Exit status:",
+      "  0   verified, unchanged, blocked or idle",
+      "  1   unverified, failed or stopped",
+      "  2   bad usage or settings",
+      "  75  deferred: Cascade cannot work now",
+    ].join("\n"),
+    options: [
+      { flags: "--task <id>", help: "this task, whatever its place or cooldown" },
+      { flags: "--until-idle", help: "go on until nothing is ready" },
+    ],
+    load: () => import("./commands/run.ts"),
+  },
+  {
+    usage: "status",
+    group: "Review",
+    summary: "show what is running, what needs you, and today's spend",
+    load: () => import("./commands/status.ts"),
+  },
+  {
+    usage: "review [id]",
+    group: "Review",
+    summary: "show each waiting result with its evidence and diff",
+    load: () => import("./commands/review.ts"),
+  },
+  {
+    usage: "approve <id>",
+    group: "Review",
+    summary: "merge a result",
+    details: "When the base has moved, the merged code is checked first. Exits 1 when nothing was merged.",
+    load: () => import("./commands/approve.ts"),
+  },
+  {
+    usage: "reject <id> <reason...>",
+    group: "Review",
+    summary: "send a result back, with a reason for its next session",
+    load: () => import("./commands/reject.ts"),
+  },
+  {
+    usage: "journal [session]",
+    group: "Review",
+    summary: "list recent sessions, or show one",
+    details: "A session is named by its id, any unique part of that, or its task's id.",
+    options: [{ flags: "--since <duration>", help: "all that ended in this time, such as 1d" }],
+    load: () => import("./commands/journal.ts"),
+  },
+  {
+    usage: "verify <session>",
+    group: "Review",
+    summary: "run a session's checks again on its commit",
+    details: "It needs only the repository, so anyone can test a journal's claim. Exits 1 when a check does not pass.",
+    load: () => import("./commands/verify.ts"),
+  },
+  {
+    usage: "steer <id> <text...>",
+    group: "Steer",
+    summary: "tell a task's running session something",
+    load: () => import("./commands/steer.ts"),
+  },
+  {
+    usage: "stop <id>",
+    group: "Steer",
+    summary: "end a task's running session, keeping its work as a checkpoint",
+    load: () => import("./commands/stop.ts"),
+  },
+];

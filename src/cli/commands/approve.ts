@@ -1,0 +1,14 @@
+import { approve } from "../../operator/review.ts";
+import { loadWorkspace } from "../../workspace/workspace.ts";
+import { answer } from "../answer.ts";
+import { shutdownSignal } from "../exit.ts";
+import type { Invocation } from "../invocation.ts";
+import { Progress } from "../progress.ts";
+
+export default async function ({ dir, json, args: [id = ""] }: Invocation): Promise<number> {
+  const workspace = await loadWorkspace(dir);
+  using progress = new Progress();
+  const result = await approve(workspace, id, { signal: shutdownSignal(), onEvent: (event) => progress.check(event) });
+  progress.clear();
+  return answer(result, json);
+}

@@ -1,0 +1,29 @@
+import { type DoctorOptions, examine } from "../../operator/doctor/doctor.ts";
+import type { Remark } from "../../operator/doctor/remark.ts";
+import { loadWorkspace } from "../../workspace/workspace.ts";
+import { EXIT, shutdownSignal } from "../exit.ts";
+import type { Invocation } from "../invocation.ts";
+import { paint, print, printJson, type Style } from "../terminal.ts";
+
+const STYLES: Record<Remark["level"], Style> = { ok: "green", warning: "yellow", problem: "red" };
+const DETAIL_LINES = 20;
+
+export default async function ({
+  dir,
+  json,
+  options,
+}: Invocation<Pick<DoctorOptions, "files" | "learn">>): Promise<number> {
+  const remarks: Remark[] = [];
+  for await (const remark of examine(await loadWorkspace(dir), { ...options, signal: shutdownSignal() })) {
+    remarks.push(remark);
+    if (!json) show(remark);
+  }
+  const ok = remarks.every(({ level }) => level !== "problem");
+  if (json) printJson({ ok, remarks });
+  return ok ? EXIT.ok : EXIT.refused;
+}
+
+function show({ level, topic, message, path, line, detail }: Remark): void {
+  print(`${paint(STYLES[level], level.padEnd(9))}${path ? `${path}:${line}  ` : `${topic} `.padEnd(9)}${message}`);
+  if (detail) print(paint("dim", detail.split("\n").slice(0, DETAIL_LINES).join("\n").replace(/^/gm, " ".repeat(18))));
+}

@@ -1,0 +1,47 @@
+import { recentEntries, sessionNamed } from "../../operator/journal.ts";
+import { verdictLabel } from "../../operator/wording.ts";
+import { formatUsage } from "../../session/usage.ts";
+import { parseDuration } from "../../tasks/duration.ts";
+import { UsageError } from "../../workspace/errors.ts";
+import type { Entry } from "../../workspace/journal/entry.ts";
+import { idOf } from "../../workspace/journal/names.ts";
+import { loadWorkspace } from "../../workspace/workspace.ts";
+import { EXIT } from "../exit.ts";
+import type { Invocation } from "../invocation.ts";
+import { paint, paintOutcome, plainMarkdown, print, printJson, table } from "../terminal.ts";
+
+const RECENT = 20;
+
+export default async function ({ dir, json, args: [name], options }: Invocation<{ since?: string }>): Promise<number> {
+  const workspace = await loadWorkspace(dir);
+  if (name !== undefined) {
+    const entry = await sessionNamed(workspace, name);
+    if (json) printJson(jsonOf(entry));
+    else print(`${paint("dim", entry.path)}\n\n${plainMarkdown(entry.body)}`);
+    return EXIT.ok;
+  }
+
+  const range =
+    options.since === undefined ? { count: RECENT } : { since: workspace.clock.now() - durationOf(options.since) };
+  const entries = await recentEntries(workspace, range);
+  if (json) printJson({ entries: entries.map(jsonOf) });
+  else print(entries.length > 0 ? table(entries.map(rowOf)) : "The journal has no entries for that time.");
+  return EXIT.ok;
+}
+
+function durationOf(text: string): number {
+  const duration = parseDuration(text);
+  if (duration === undefined)
+    throw new UsageError(`--since: "${text}" is not a duration. Write one such as 12h or 1d.`);
+  return duration;
+}
+
+function jsonOf({ path, facts, body }: Entry): object {
+  return { ...facts, journal: path, text: body };
+}
+
+function rowOf({ path, facts }: Entry): string[] {
+  const id = paint("dim", idOf(path));
+  if (facts.kind !== "session") return [id, facts.task, facts.kind, ""];
+  return [id, facts.task, paintOutcome(facts.outcome, verdictLabel(facts)), formatUsage(facts.usage)];
+}

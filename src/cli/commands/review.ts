@@ -1,0 +1,36 @@
+import { type Review, reviews } from "../../operator/review.ts";
+import { shellWord } from "../../operator/wording.ts";
+import { loadWorkspace } from "../../workspace/workspace.ts";
+import { EXIT } from "../exit.ts";
+import type { Invocation } from "../invocation.ts";
+import { paint, plainMarkdown, print, printJson, type Style } from "../terminal.ts";
+
+/** With several results, each diff is cut, so that all fit in a morning's glance. */
+const DIFF_LINES = 80;
+const DIFF_STYLES: Record<string, Style> = { "+": "green", "-": "red", "@": "cyan", d: "bold" };
+
+export default async function ({ dir, json, args: [id] }: Invocation): Promise<number> {
+  const waiting = await reviews(await loadWorkspace(dir), id);
+  if (json) printJson({ reviews: waiting });
+  else if (waiting.length === 0) print(id ? `${id} has no result to review.` : "Nothing awaits review.");
+  else
+    print(waiting.map((review) => textOf(review, waiting.length > 1)).join(`\n\n${paint("dim", "─".repeat(60))}\n\n`));
+  return EXIT.ok;
+}
+
+function textOf({ task, title, result }: Review, cut: boolean): string {
+  if (!result)
+    return `${paint("bold", title)}\n\nIt was put in review by hand. "cascade approve ${shellWord(task)}" marks it done.`;
+
+  const lines = result.diff?.split("\n") ?? [`The commit is not in this clone. Fetch ${result.branch}.`];
+  const shown = (cut ? lines.slice(0, DIFF_LINES) : lines).map((line) => {
+    const style = DIFF_STYLES[line[0] ?? ""];
+    return style ? paint(style, line) : line;
+  });
+  if (shown.length < lines.length)
+    shown.push(paint("dim", `${lines.length - shown.length} more lines: cascade review ${shellWord(task)}`));
+
+  const next = result.text.lastIndexOf("\n## Next\n");
+  const [story, steps] = next === -1 ? [result.text, ""] : [result.text.slice(0, next), result.text.slice(next)];
+  return [plainMarkdown(story), shown.join("\n"), plainMarkdown(steps)].join("\n").trimEnd();
+}

@@ -1,0 +1,43 @@
+import type { SessionResult } from "../../operator/result.ts";
+import { run } from "../../operator/run.ts";
+import { verdictLabel } from "../../operator/wording.ts";
+import { loadWorkspace } from "../../workspace/workspace.ts";
+import { EXIT, shutdownSignal } from "../exit.ts";
+import type { Invocation } from "../invocation.ts";
+import { LABEL_WIDTH, Progress } from "../progress.ts";
+import { paint, paintOutcome, print, printJson, table } from "../terminal.ts";
+
+export default async function ({
+  dir,
+  json,
+  options,
+}: Invocation<{ task?: string; untilIdle?: boolean }>): Promise<number> {
+  const workspace = await loadWorkspace(dir);
+  using progress = new Progress();
+  const results = await run(workspace, {
+    ...options,
+    signal: shutdownSignal(),
+    observer: {
+      note: (label, text) => progress.note(label, text),
+      event: (session, event) => progress.event(session, event),
+      result(result) {
+        progress.clear();
+        (json ? printJson : show)(result);
+      },
+    },
+  });
+
+  const outcomes = results.map(({ outcome }) => outcome);
+  if (outcomes.some((outcome) => ["unverified", "failed", "stopped"].includes(outcome))) return EXIT.refused;
+  return outcomes.includes("deferred") ? EXIT.deferred : EXIT.ok;
+}
+
+function show(result: SessionResult): void {
+  const { outcome, journal, message, next } = result;
+  const label = journal || outcome === "unchanged" ? "verdict" : "";
+  print(
+    `${label && paint("dim", label.padEnd(LABEL_WIDTH))}${paintOutcome(outcome, verdictLabel(result))}: ${message}`,
+  );
+  if (journal)
+    print(`\n${table([["Journal", journal], ...next].map(([what = "", step = ""]) => [paint("bold", what), step]))}\n`);
+}

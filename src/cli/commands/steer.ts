@@ -1,0 +1,8 @@
+import { steer } from "../../operator/steer.ts";
+import { loadWorkspace } from "../../workspace/workspace.ts";
+import { answer } from "../answer.ts";
+import type { Invocation } from "../invocation.ts";
+
+export default async function ({ dir, json, args: [id = "", ...text] }: Invocation): Promise<number> {
+  return answer(await steer(await loadWorkspace(dir), id, text.join(" ")), json);
+}

@@ -1,0 +1,8 @@
+import { stop } from "../../operator/steer.ts";
+import { loadWorkspace } from "../../workspace/workspace.ts";
+import { answer } from "../answer.ts";
+import type { Invocation } from "../invocation.ts";
+
+export default async function ({ dir, json, args: [id = ""] }: Invocation): Promise<number> {
+  return answer(await stop(await loadWorkspace(dir), id), json);
+}

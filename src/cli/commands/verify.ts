@@ -1,0 +1,17 @@
+import { recheck } from "../../operator/recheck.ts";
+import { loadWorkspace } from "../../workspace/workspace.ts";
+import { answer } from "../answer.ts";
+import { shutdownSignal } from "../exit.ts";
+import type { Invocation } from "../invocation.ts";
+import { Progress } from "../progress.ts";
+
+export default async function ({ dir, json, args: [session = ""] }: Invocation): Promise<number> {
+  const workspace = await loadWorkspace(dir);
+  using progress = new Progress();
+  const result = await recheck(workspace, session, {
+    signal: shutdownSignal(),
+    onEvent: (event) => progress.check(event),
+  });
+  progress.clear();
+  return answer(result, json);
+}

@@ -1,0 +1,49 @@
+#!/usr/bin/env node
+import { readFileSync } from "node:fs";
+import { Command, CommanderError, Option } from "commander";
+import { shippedPath } from "../workspace/package.ts";
+import { COMMANDS, type CommandSpec } from "./commands.ts";
+import { EXIT, exitFor } from "./exit.ts";
+
+function program(): Command {
+  const cascade = new Command("cascade")
+    .description("Works through the Markdown tasks in a git repository, and checks the results itself.")
+    .version(JSON.parse(readFileSync(shippedPath("package.json"), "utf8")).version)
+    .option("-C <dir>", "run as if started in this folder")
+    .option("--json", "print only JSON on standard output")
+    .configureHelp({ showGlobalOptions: true })
+    .showHelpAfterError("Add --help for the usage.")
+    .exitOverride();
+  for (const spec of COMMANDS) declare(cascade, spec);
+  return cascade;
+}
+
+function declare(cascade: Command, { usage, group, summary, details, options = [], load }: CommandSpec): void {
+  const command = cascade.command(usage).helpGroup(`${group}:`).description(summary);
+  if (details) command.addHelpText("after", `\n${details}`);
+  for (const { flags, help, choices, repeats } of options) {
+    const option = new Option(flags, help);
+    if (choices) option.choices(choices);
+    if (repeats) option.argParser((value, earlier: string[] = []) => [...earlier, value]);
+    command.addOption(option);
+  }
+  command.action(async () => {
+    const { C: dir = ".", json = false } = cascade.opts();
+    const { default: perform } = await load();
+    process.exitCode = await perform({ dir, json, args: command.args, options: command.opts() as never });
+  });
+}
+
+// `cascade list | head` closes the pipe early, which is no error.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") throw error;
+  });
+}
+
+try {
+  await program().parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.usage;
+  else process.exitCode = await exitFor(error);
+}

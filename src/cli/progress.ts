@@ -1,0 +1,104 @@
+// What a person sees while Cascade works: a line for each thing that is settled, and on a terminal one more that
+// changes as the work goes on.
+import type { Observer } from "../operator/observer.ts";
+import { usageOf } from "../session/budget.ts";
+import type { Logged, SessionEvent, Stage } from "../session/events.ts";
+import { formatUsage } from "../session/usage.ts";
+import { formatDuration } from "../tasks/duration.ts";
+import { harmless, paint, warn } from "./terminal.ts";
+
+export const LABEL_WIDTH = 12;
+
+const STAGES: Record<Stage, string> = {
+  baseline: "baseline",
+  verdict: "check",
+  "base-tests": "old tests",
+  "new-tests": "new tests",
+  merge: "merge",
+};
+
+export class Progress implements Observer, Disposable {
+  readonly #logs = new Map<string, Logged[]>();
+  readonly #said = new Set<string>();
+  readonly #isLive = process.stderr.isTTY && process.env.TERM !== "dumb";
+  #lastLine = "";
+
+  note(label: string, text: string): void {
+    if (!this.#said.has(text)) this.#line(label, text);
+    this.#said.add(text);
+  }
+
+  event(session: string, event: Logged): void {
+    const log = this.#logs.get(session) ?? [];
+    this.#logs.set(session, log);
+    log.push(event);
+    const spent = (): string => `${formatUsage(usageOf(log))}, ${formatDuration(event.awake)}`;
+
+    if (event.type === "session.started") this.#line("selection", `${event.task.id} (${event.tier}, ${event.why})`);
+    else if (event.type === "session.resumed") this.#line("resumed", session);
+    else if (event.type === "request.started") this.#live("execution", spent());
+    else if (event.type === "tool.started")
+      this.#call(event.name, event.input, log.some(({ type }) => type === "request.completed") ? spent() : "");
+    else if (event.type === "engine.ended") this.#line("execution", spent());
+    else if (event.type === "finish.refused") this.#line("refused", event.conclusion.cause);
+    else if (event.type === "session.ended") this.#logs.delete(session);
+    else this.check(event);
+  }
+
+  /** The events of setup and checks, which also happen outside sessions. */
+  check(event: SessionEvent): void {
+    if (event.type === "setup.started") this.#live("setup", event.command);
+    if (event.type === "setup.completed") this.#line("setup", `${event.command}  ${colourOf(event.status === 0)}`);
+    if (event.type === "network.refused") this.#line("network", `refused ${event.host}`);
+    if (event.type === "check.started") this.#live(STAGES[event.stage], event.command);
+    if (event.type === "check.completed") {
+      const { stage, command, green, failures, cached } = event;
+      const more = failures.length > 1 ? `, and ${failures.length - 1} more` : "";
+      const named = failures[0] ? `: ${oneLine(failures[0], 80)}${more}` : "";
+      const where = stage === "new-tests" ? " without the change" : "";
+      this.#line(
+        STAGES[stage],
+        `${oneLine(command, 80)}  ${colourOf(green)}${where}${named}${cached ? " (cached)" : ""}`,
+      );
+    }
+  }
+
+  [Symbol.dispose](): void {
+    this.clear();
+  }
+
+  /** Makes room for other output. */
+  clear(): void {
+    if (this.#isLive) process.stderr.write("\r\x1b[K");
+  }
+
+  #call(name: string, input: unknown, spent: string): void {
+    const [first] = typeof input === "object" && input !== null ? Object.values(input) : [];
+    const call = `${name} ${oneLine(String(first ?? ""), 80)}`;
+    if (this.#isLive) this.#live("execution", [spent, call].filter(Boolean).join("  "));
+    else if (spent) this.#line("step", call);
+  }
+
+  #line(label: string, text: string): void {
+    // A red check is run twice, and need not be told twice.
+    const line = `${paint("dim", label.padEnd(LABEL_WIDTH), process.stderr)}${text}`;
+    this.clear();
+    if (line !== this.#lastLine) warn(line);
+    this.#lastLine = line;
+  }
+
+  #live(label: string, text: string): void {
+    if (!this.#isLive) return;
+    const line = label.padEnd(LABEL_WIDTH) + oneLine(text, (process.stderr.columns || 80) - LABEL_WIDTH - 2);
+    process.stderr.write(`\r\x1b[K${paint("dim", harmless(line), process.stderr)}`);
+  }
+}
+
+function colourOf(green: boolean): string {
+  return green ? paint("green", "green", process.stderr) : paint("red", "red", process.stderr);
+}
+
+function oneLine(text: string, most: number): string {
+  const flat = text.slice(0, 2000).replace(/\s+/g, " ").trim();
+  return flat.length > most ? `${flat.slice(0, most - 1)}…` : flat;
+}
