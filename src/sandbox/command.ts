@@ -26,21 +26,22 @@ export async function runCommand(enclosure: Enclosure, command: string, options:
 
   const ending = new Ending();
   const launched = enclosure.launch(`bash --norc -c ${quote(READ_AND_RUN)} 2>&1; ${ending.script}`);
-  const reading = new AbortController();
+  let listener = onOutput;
   try {
     const job = await abortable(launched, signal, enclosure.gone);
     job.input.write(`${texts.join("\0")}\0`);
     job.input.end(input ?? "");
+    const status = readOutput(job.output, ending, (chunk) => listener?.(chunk));
+    // With the shell that waits for it killed, no ending will come.
     const killed = job.killed.then(() => sleep(LAST_OUTPUT_MS, KILLED));
-    const status = readOutput(job.output, ending, (chunk) => reading.signal.aborted || onOutput?.(chunk));
     return await abortable(Promise.race([status, killed]), signal, enclosure.gone);
   } catch (error) {
-    reading.abort();
     const stopped = launched.then((job) => job.kill());
+    // The first error is the one to report, and what survives this dies with the sandbox.
     await abortable(stopped, enclosure.gone, AbortSignal.timeout(KILL_GRACE_MS)).catch(() => {});
     throw error;
   } finally {
-    reading.abort();
+    listener = undefined;
   }
 }
 

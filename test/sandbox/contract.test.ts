@@ -129,6 +129,21 @@ describe.each([...isolating, "none" as const])("every sandbox: %s", (kind) => {
   });
 });
 
+test.runIf(isolating.includes("bubblewrap"))(
+  "nothing is left when Cascade is killed as bubblewrap starts",
+  async () => {
+    // Does what bubblewrap does then: it dies with Cascade, and its child is left waiting.
+    const { name, command } = sleeper();
+    const folder = plant({ bwrap: `#!/bin/sh\n${command} &\nread -r _\n` });
+    const env = { PATH: `${folder}:${process.env.PATH}` };
+    const argument = JSON.stringify({ settings: settings(), room: scratchFolder(), hidden: [], command: "true" });
+    const cascade = launch(process.execPath, [holder, argument], { cwd: "/", env });
+    await eventually(() => isRunning(name));
+    await cascade.kill("SIGKILL");
+    await eventually(() => !isRunning(name));
+  },
+);
+
 describe.each(isolating)("an isolating sandbox: %s", (kind) => {
   test("it sees what was granted, and no other host file", async () => {
     const read = plant({ note: "shown\n", "workspace/.env": "secret\n" });
@@ -148,7 +163,7 @@ describe.each(isolating)("an isolating sandbox: %s", (kind) => {
     const url = await loopback(served);
     const { sh } = await opened({ kind });
     expect((await sh("grep -E 'CapEff|NoNewPrivs' /proc/self/status")).output).toMatch(/CapEff:\s0+\nNoNewPrivs:\s1/);
-    expect((await sh("test -w /usr/bin || test -w /etc")).status).toBe(1);
+    expect((await sh("test -w /usr/bin || test -w /etc || test -w /proc/sys/kernel/core_pattern")).status).toBe(1);
     expect((await sh(`curl -s ${url}`)).status).toBe(7);
     expect(served).not.toHaveBeenCalled();
   });

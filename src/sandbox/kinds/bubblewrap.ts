@@ -60,6 +60,8 @@ async function enclose(spec: SandboxSpec, pipes: Pipes): Promise<Enclosure> {
     SUPERVISOR,
   ];
   const bwrap = start(argv, { PATH: process.env.PATH }, 1);
+  // If Cascade dies in its first milliseconds, bubblewrap leaves a child that waits for it for ever.
+  pipes.guard(bwrap.child.pid);
   const [, info] = await Promise.all([ready(bwrap), text(bwrap.child.stdio[3] as Readable)]);
   const supervisor = Number(/"child-pid": *(\d+)/.exec(info)?.[1]);
 

@@ -7,8 +7,13 @@ import { type Started, start } from "./process.ts";
 const BATCH = 8;
 const STREAMS = ["in", "out", "err"] as const;
 
-// Node cannot make a named pipe. The same shell removes the folder when its input ends, so also if Cascade is killed.
-const KEEPER = `cd "$1" || exit; trap '' PIPE; while read -r names; do mkfifo $names || break; echo; done; rm -rf "$1"`;
+// Node cannot make a named pipe. The same shell clears up when its input ends, so also if Cascade is killed.
+const KEEPER = `cd "$1" || exit; trap '' PIPE; group=
+while read -r order rest; do
+  if [ "$order" = guard ]; then group=$rest; else mkfifo $rest || break; echo; fi
+done
+[ -z "$group" ] || kill -KILL "-$group"
+rm -rf "$1"`;
 
 export interface JobPipes {
   /** The pipes are `<id>.in`, `<id>.out` and `<id>.err`. */
@@ -48,9 +53,14 @@ export class Pipes {
     for (const stream of STREAMS) unlinkSync(join(this.folder, `${id}.${stream}`));
   }
 
+  /** Has this process group killed if Cascade dies before `close`. */
+  guard(group: number | undefined): void {
+    this.#keeper.child.stdin.write(`guard ${group ?? ""}\n`);
+  }
+
   async close(): Promise<void> {
     for (const socket of this.#open) socket.destroy();
-    this.#keeper.child.stdin.end();
+    this.#keeper.child.stdin.end("guard\n");
     await this.#keeper.ended;
   }
 
@@ -58,7 +68,7 @@ export class Pipes {
   #make(first: number): Promise<string | undefined> {
     const { child, ended } = this.#keeper;
     const ids = Array.from({ length: BATCH }, (_, index) => first + index);
-    child.stdin.write(`${ids.flatMap((id) => STREAMS.map((stream) => `${id}.${stream}`)).join(" ")}\n`);
+    child.stdin.write(`make ${ids.flatMap((id) => STREAMS.map((stream) => `${id}.${stream}`)).join(" ")}\n`);
     return Promise.race([
       ended,
       new Promise<undefined>((resolve) => child.stdout.once("data", () => resolve(undefined))),

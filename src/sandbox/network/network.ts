@@ -32,9 +32,9 @@ export async function openNetwork(enclosure: Enclosure, spec: SandboxSpec): Prom
     ),
   ];
 
-  let bridge = Promise.resolve(await connect(enclosure, doors));
+  const mend = (): Promise<Bridge> => connect(enclosure, doors);
+  let bridge = Promise.resolve(await mend());
   return async () => {
-    const mend = (): Promise<Bridge> => connect(enclosure, doors);
     bridge = bridge.then((last) => (last.alive ? last : mend()), mend);
     const { ports } = await bridge;
     return Object.assign({}, ...doors.map((door, index) => door.variables?.(ports[index] ?? 0)));

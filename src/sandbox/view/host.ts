@@ -5,7 +5,7 @@ import { orNothing, outermost, trace, withinAny } from "./paths.ts";
 import { secretsIn } from "./secrets.ts";
 import { Survey } from "./survey.ts";
 import { CERTIFICATE_VARIABLES, systemPaths } from "./system.ts";
-import { INSTALLATION_VARIABLES, VERSION_VARIABLES } from "./toolchains.ts";
+import { INSTALLATION_VARIABLES, PLAIN_VARIABLES } from "./toolchains.ts";
 
 /** What a sandbox sees of the host, all of it read-only. */
 export interface HostView {
@@ -50,7 +50,7 @@ function surveyHost(env: NodeJS.ProcessEnv, folders: string[]): Survey {
     const certificates = CERTIFICATE_VARIABLES.includes(name);
     if (installation) survey.showPrograms(join(value, "bin"));
     if (certificates) for (const path of value.split(":").filter(isAbsolute)) survey.show(path);
-    if (installation || certificates || VERSION_VARIABLES.test(name)) survey.variables[name] = value;
+    if (installation || certificates || PLAIN_VARIABLES.test(name)) survey.variables[name] = value;
   }
   return survey;
 }

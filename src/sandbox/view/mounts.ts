@@ -43,6 +43,8 @@ export function mountArguments(view: HostView, spec: SandboxSpec, control: strin
 
   return [
     ...["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp"],
+    // Root owns the kernel's settings, and needs no capability to change them.
+    ...(process.getuid?.() === 0 ? ["--ro-bind", "/proc/sys", "/proc/sys"] : []),
     ...steps.flatMap(({ args }) => args),
     ...ownFiles(control)
       .filter(({ path }) => !mounted.some((folder) => within(path, folder)))

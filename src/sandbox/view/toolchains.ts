@@ -109,9 +109,9 @@ export function needsOf(folder: string, host: Host): Needs[] {
   return RULES.flatMap((rule) => rule(folder, host) ?? []);
 }
 
-/** Variables that choose a version or a zone. They hold no secret and name no path. */
-export const VERSION_VARIABLES =
-  /^((PYENV|RBENV|NODENV|GOENV|ASDF_\w+|MISE_\w+)_VERSION|RUSTUP_TOOLCHAIN|GOTOOLCHAIN|TZ)$/;
+/** Variables that choose a version, a time zone or the public keys to trust. They hold no secret and name no path. */
+export const PLAIN_VARIABLES =
+  /^((PYENV|RBENV|NODENV|GOENV|ASDF_\w+|MISE_\w+)_VERSION|RUSTUP_TOOLCHAIN|GOTOOLCHAIN|COREPACK_INTEGRITY_KEYS|TZ)$/;
 
 /** Variables that name an installation whose `bin` need not be on PATH. */
 export const INSTALLATION_VARIABLES = ["JAVA_HOME", "GOROOT", "MAVEN_HOME", "GRADLE_HOME", "CONDA_PREFIX"];
