@@ -1,9 +1,10 @@
 // Bundles the command, since loose modules take three times as long to load. Each command is a chunk of its own.
 import { chmodSync, rmSync } from "node:fs";
 import { build } from "esbuild";
+import { copyParser, writeLicences } from "./third-party.mjs";
 
 rmSync("dist", { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   entryPoints: { cascade: "src/cli/main.ts" },
   outdir: "dist",
   bundle: true,
@@ -13,6 +14,7 @@ await build({
   target: "node20",
   minifySyntax: true,
   minifyWhitespace: true,
+  metafile: true,
   logLevel: "warning",
   // Bundled CommonJS packages still call `require` for Node's own modules.
   banner: {
@@ -20,3 +22,5 @@ await build({
   },
 });
 chmodSync("dist/cascade.js", 0o755);
+await copyParser();
+writeLicences(Object.keys(metafile.inputs));

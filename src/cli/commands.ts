@@ -13,6 +13,14 @@ export interface CommandSpec {
 
 export const COMMANDS: readonly CommandSpec[] = [
   {
+    usage: "init",
+    group: "Start",
+    summary: "make this folder a workspace, with its checks and a few chores",
+    details: "It makes a git repository if there is none, overwrites nothing, and commits only what it wrote.",
+    options: [{ flags: "--example", help: "a small project with tasks to try; some need no API key" }],
+    load: () => import("./commands/init.ts"),
+  },
+  {
     usage: "doctor",
     group: "Start",
     summary: "check the files, and try the sandbox, setup and checks",

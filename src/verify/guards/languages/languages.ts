@@ -6,7 +6,7 @@ import type { Language } from "./language.ts";
 import { python } from "./python.ts";
 import { rust } from "./rust.ts";
 
-const LANGUAGES: readonly Language[] = [javascript, python, go, rust, java];
+export const LANGUAGES: readonly Language[] = [javascript, python, go, rust, java];
 
 export function languageOf(path: string): { language: Language; grammar: string } | undefined {
   const extension = posix.extname(path).slice(1);
