@@ -1,5 +1,6 @@
 // Builds the command, after installing what the build needs if that is missing or out of date.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, unlinkSync } from "node:fs";
+import { join } from "node:path";
 import { fail, run } from "./run.mjs";
 
 const readJson = (file) => JSON.parse(readFileSync(file, "utf8"));
@@ -13,6 +14,20 @@ function packagesAreInstalled() {
     if (folder === "" || optional) return true;
     return existsSync(`${folder}/package.json`) && readJson(`${folder}/package.json`).version === version;
   });
+}
+
+/**
+ * To install globally from git, npm first links the package's place to a temporary clone, then unpacks through that
+ * link and deletes the clone. A real folder in the link's place is what makes the install last.
+ */
+function replaceLinkToClone({ npm_config_global, npm_config_global_prefix, INIT_CWD }) {
+  const isTemporaryClone = /[\\/]git-clone\w+$/.test(process.cwd());
+  // This script runs twice in the clone, and npm needs its link during the first run, which starts there.
+  if (npm_config_global !== "true" || !isTemporaryClone || realpathSync(INIT_CWD) === process.cwd()) return;
+  const place = join(npm_config_global_prefix, "lib", "node_modules", readJson("package.json").name);
+  if (!existsSync(place) || !lstatSync(place).isSymbolicLink() || realpathSync(place) !== process.cwd()) return;
+  unlinkSync(place);
+  mkdirSync(place);
 }
 
 const minimum = readJson("package.json").engines.node.replace(">=", "");
@@ -31,3 +46,4 @@ if (!packagesAreInstalled()) {
   run("npm", ["ci", ...here, "--ignore-scripts", "--no-audit", "--no-fund"], { stdio: ["ignore", 2, 2] });
 }
 await import("./build.mjs");
+replaceLinkToClone(process.env);
