@@ -78,6 +78,26 @@ export const COMMANDS: readonly CommandSpec[] = [
     load: () => import("./commands/run.ts"),
   },
   {
+    usage: "daemon",
+    group: "Work",
+    summary: "keep working: wake on the schedule, on changed tasks, and when a hold runs out",
+    details: "It logs one line an event. Ctrl-C and SIGTERM are safe: the next run resumes.",
+    options: [{ flags: "--port <port>", help: "serve HTTP on this loopback port; 0 takes any that is free" }],
+    load: () => import("./commands/daemon.ts"),
+  },
+  {
+    usage: "pause",
+    group: "Work",
+    summary: "start no more sessions on this machine",
+    load: () => import("./commands/pause.ts"),
+  },
+  {
+    usage: "resume",
+    group: "Work",
+    summary: "end a pause, and any back-off from a service or a setup",
+    load: () => import("./commands/resume.ts"),
+  },
+  {
     usage: "status",
     group: "Review",
     summary: "show what is running, what needs you, and today's spend",

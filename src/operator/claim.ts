@@ -44,7 +44,14 @@ export interface Claimed {
   started: EventOf<"session.started">;
 }
 
-export type Choice = Claimed | { kind: "nothing"; result: SessionResult };
+interface Nothing {
+  kind: "nothing";
+  result: SessionResult;
+  /** When time alone may make a task ready. */
+  wakeAt?: number;
+}
+
+export type Choice = Claimed | Nothing;
 
 /** A session whose process is dead, if there is one that can go on. */
 export async function claimInterrupted(workspace: Workspace, wishes: Wishes): Promise<Claimed | undefined> {
@@ -69,7 +76,10 @@ export async function claimNext(workspace: Workspace, wishes: Wishes, deadline: 
   deadline.throwIfAborted();
 
   const next = candidates.find(({ task, held }) => !held && !wishes.passOver.has(task.id));
-  if (!next) return { kind: "nothing", result: whyNothing(workspace, known, candidates, wishes) };
+  if (!next) {
+    const result = whyNothing(workspace, known, candidates, wishes);
+    return { kind: "nothing", result, wakeAt: nextChance(known, candidates, wishes) };
+  }
   if (isFull(workspace)) {
     throw new Deferral(
       "busy",
@@ -118,6 +128,13 @@ function whyNothing(workspace: Workspace, known: Survey, candidates: readonly Ra
       ? 'Nothing is ready. "cascade list" says why.'
       : 'There are no tasks. Add one with "cascade add".',
   );
+}
+
+/** A task that was only passed over is ready now. */
+function nextChance({ world, open }: Survey, candidates: readonly Ranked[], { passOver }: Wishes): number | undefined {
+  if (open.some(({ task }) => passOver.has(task))) return world.now;
+  const soonest = candidates.reduce((at, { held }) => Math.min(at, held ? (held.until ?? at) : world.now), Infinity);
+  return soonest === Infinity ? undefined : soonest;
 }
 
 function isFull({ root, settings }: Workspace): boolean {

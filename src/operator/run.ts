@@ -9,6 +9,7 @@ import { deferralOf } from "./deferrals.ts";
 import { execute } from "./execute.ts";
 import { tieLooseEnds } from "./loose-ends.ts";
 import type { Observer } from "./observer.ts";
+import { requireUnpaused } from "./pause.ts";
 import { record } from "./record.ts";
 import type { SessionResult } from "./result.ts";
 import { openSession } from "./session.ts";
@@ -57,10 +58,11 @@ export async function run(workspace: Workspace, options: RunOptions = {}): Promi
 }
 
 /** The first two phases, which are code alone. */
-async function choose(workspace: Workspace, wishes: Wishes): Promise<Choice> {
+export async function choose(workspace: Workspace, wishes: Wishes): Promise<Choice> {
   const { limits } = workspace.settings;
   const { signal, observer } = wishes;
   try {
+    requireUnpaused(workspace.root);
     using _lock = await lockWorkspace(workspace.root, limits.loose_ends + limits.selection, signal);
 
     const tied = await within(limits.loose_ends, signal, (deadline) => tieLooseEnds(workspace, observer, deadline));
@@ -81,7 +83,7 @@ async function choose(workspace: Workspace, wishes: Wishes): Promise<Choice> {
 }
 
 /** The third phase. A session that cannot reach its end now stays open, and a later run takes it up. */
-async function work(workspace: Workspace, claimed: Claimed, wishes: Wishes): Promise<SessionResult> {
+export async function work(workspace: Workspace, claimed: Claimed, wishes: Wishes): Promise<SessionResult> {
   using _lock = claimed.lock;
   const { task, tier, chore } = claimed.started;
   let result: SessionResult;

@@ -5,9 +5,11 @@ import type { Usage } from "../session/usage.ts";
 import { select } from "../tasks/select.ts";
 import { isClosed, type Problem, type Task } from "../tasks/task.ts";
 import { messageOf } from "../workspace/errors.ts";
+import { isLocked } from "../workspace/lock.ts";
 import { requireUsable } from "../workspace/readiness.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { DEFERRING } from "./deferrals.ts";
+import { isPaused } from "./pause.ts";
 import { waitingResult } from "./settle.ts";
 import { type Survey, survey } from "./survey.ts";
 import { type TaskView, viewOf } from "./tasks.ts";
@@ -16,6 +18,9 @@ import { shellWord, verdictLabel } from "./wording.ts";
 export interface Status {
   /** Why nothing can be started in this checkout, if that is so. */
   unusable: string | null;
+  paused: boolean;
+  /** Whether a daemon is at work here. */
+  daemon: boolean;
   sessions: { session: string; task: string; interrupted: boolean; usage: Usage | null }[];
   needsYou: Need[];
   next: TaskView | null;
@@ -46,6 +51,8 @@ export async function status(workspace: Workspace): Promise<Status> {
   }
   return {
     unusable: await requireUsable(workspace).then(() => null, messageOf),
+    paused: isPaused(workspace.root),
+    daemon: isLocked(workspace.root, "daemon"),
     sessions: known.open.map((open) => sessionOf(workspace, open)),
     needsYou: await needsOf(workspace, known),
     next: next ? viewOf(next) : null,

@@ -52,3 +52,12 @@ export function endTrouble(workspace: Workspace, subject: string): void {
   const { [subject]: ended, ...rest } = readTroubles(workspace);
   if (ended) writeCache(workspace.root, FILE, rest);
 }
+
+/** Lets all that is held be tried at once, with the shortest back-off if it fails. Gives how many were in force. */
+export function forgetBackOffs(workspace: Workspace): number {
+  const now = workspace.clock.now();
+  const troubles = Object.entries(readTroubles(workspace));
+  const ended = troubles.map(([subject, trouble]) => [subject, { ...trouble, until: now, times: 0 }]);
+  writeCache(workspace.root, FILE, Object.fromEntries(ended));
+  return troubles.filter(([, { until }]) => until > now).length;
+}

@@ -15,10 +15,12 @@ export default async function ({ dir, json }: Invocation): Promise<number> {
   return EXIT.ok;
 }
 
-function show({ unusable, sessions, needsYou, next, ready, deferred, today, problems }: Status): void {
+function show({ unusable, paused, daemon, sessions, needsYou, next, ready, deferred, today, problems }: Status): void {
   print(
     table([
       ...(unusable ? [[paint("red", "stopped"), unusable]] : []),
+      ...(paused ? [[paint("yellow", "paused"), 'no session starts until "cascade resume"']] : []),
+      ...(daemon ? [["daemon", "running"]] : []),
       ...sessions.map(({ task, interrupted, usage }) =>
         interrupted
           ? [paint("yellow", "interrupted"), `${task}: the next run resumes it`]

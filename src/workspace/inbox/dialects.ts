@@ -15,7 +15,7 @@ export interface Place {
 }
 
 export const BACKLOG_ROOT_CONFIG = "backlog.config.yml";
-const BACKLOG_FOLDERS = ["backlog", ".backlog"];
+export const BACKLOG_FOLDERS = ["backlog", ".backlog"];
 
 export interface Dialects {
   native: Dialect;

@@ -1,6 +1,7 @@
 // How values are written in settings. The reader hands over every scalar as text, so each kind reads its own.
 import * as z from "zod";
 import { parseDuration } from "../../tasks/duration.ts";
+import { isSchedule } from "../../tasks/schedule.ts";
 import { nearest, normalKey } from "../../tasks/spelling.ts";
 
 const SIZES: Record<string, number> = { k: 2 ** 10, m: 2 ** 20, g: 2 ** 30, t: 2 ** 40 };
@@ -72,6 +73,14 @@ export function scalar<Value>(what: string, read: (written: string) => Value | u
 }
 
 export const duration = scalar("a duration, such as 90s or 30m", parseDuration);
+
+export const durationOrOff = scalar<number | false>("a duration, such as 5s, or false", (written) =>
+  /^(false|no|off)$/i.test(written) ? false : parseDuration(written),
+);
+
+export const schedule = scalar('a schedule, such as "*/30 * * * *" or 1h', (written) =>
+  isSchedule(written) ? written : undefined,
+);
 
 export const count = scalar("a whole number", (written) =>
   /^\d[\d_,]*$/.test(written) ? Number(written.replace(/[_,]/g, "")) : undefined,

@@ -1,0 +1,13 @@
+import { isPaused, resume } from "../../operator/pause.ts";
+import { counted } from "../../operator/wording.ts";
+import { loadWorkspace } from "../../workspace/workspace.ts";
+import { answer } from "../answer.ts";
+import type { Invocation } from "../invocation.ts";
+
+export default async function ({ dir, json }: Invocation): Promise<number> {
+  const workspace = await loadWorkspace(dir);
+  const state = isPaused(workspace.root) ? "Resumed." : "Cascade was not paused.";
+  const ended = resume(workspace);
+  const backOffs = ended > 0 ? ` Ended ${counted(ended, "back-off")}: what was held is tried again.` : "";
+  return answer({ ok: true, message: state + backOffs }, json);
+}

@@ -1,0 +1,43 @@
+// A pause is this machine's alone. It lets the sessions under way end, and starts no other.
+import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Deferral } from "../workspace/errors.ts";
+import { stateDir } from "../workspace/state.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { forgetBackOffs } from "./troubles.ts";
+
+const PAUSED = "paused";
+const NUDGE = "nudge";
+
+export const PAUSE_MESSAGE = 'Cascade is paused. Run "cascade resume" to go on.';
+
+export function pause(root: string): void {
+  writeFileSync(join(stateDir(root), PAUSED), "");
+}
+
+/** Whoever resumes has often just mended a key or bought credit, so back-offs end too. Gives how many did. */
+export function resume(workspace: Workspace): number {
+  const state = stateDir(workspace.root);
+  const ended = forgetBackOffs(workspace);
+  rmSync(join(state, PAUSED), { force: true });
+  writeFileSync(join(state, NUDGE), "");
+  return ended;
+}
+
+export function isPaused(root: string): boolean {
+  return existsSync(join(root, ".cascade", PAUSED));
+}
+
+export function requireUnpaused(root: string): void {
+  if (isPaused(root)) throw new Deferral("workspace", PAUSE_MESSAGE);
+}
+
+/** Whether `resume` has asked the daemon to wake since this was last called. */
+export function takeNudge(root: string): boolean {
+  try {
+    rmSync(join(root, ".cascade", NUDGE));
+    return true;
+  } catch {
+    return false;
+  }
+}
