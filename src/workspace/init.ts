@@ -3,9 +3,9 @@ import { dirname, join, resolve } from "node:path";
 import { commitPaths } from "./bookkeeping.ts";
 import { detect } from "./detect/detect.ts";
 import type { Recipe, Survey } from "./detect/survey.ts";
-import { UsageError } from "./errors.ts";
+import { Deferral, UsageError } from "./errors.ts";
 import { namesIn, readIfThere } from "./files.ts";
-import { askGit, git } from "./git.ts";
+import { askGit, git, tryGit } from "./git.ts";
 import { foreignFolders, otherTracker } from "./init/neighbours.ts";
 import { type Chore, choresFor, exampleFiles, type Files, settingsText } from "./init/templates.ts";
 import { requireUsable } from "./readiness.ts";
@@ -42,7 +42,7 @@ const UNCHANGED = {
 /** Makes `folder` a workspace. It adds files, never changes one, and commits only what it added. */
 export async function initialise(from: string): Promise<Initialised> {
   const folder = existingFolder(from);
-  const madeRepository = !(await askGit(folder, ["rev-parse", "--show-toplevel"])) && (await makeRepository(folder));
+  const madeRepository = !(await isInRepository(folder)) && (await makeRepository(folder));
   const around = await loadWorkspace(folder);
   const hasCommits = (await askGit(folder, ["rev-parse", "--verify", "HEAD"])) !== undefined;
 
@@ -95,11 +95,18 @@ function existingFolder(from: string): string {
   return realpathSync(from);
 }
 
-async function makeRepository(folder: string): Promise<true> {
+/** A repository that git refuses, such as another user's, is no reason to make a second one inside it. */
+async function isInRepository(folder: string): Promise<boolean> {
+  const { status, stderr } = await tryGit(folder, ["rev-parse", "--show-toplevel"]);
+  if (status === 0 || stderr.includes("not a git repository (or any")) return status === 0;
+  throw new Deferral("workspace", `git cannot use this repository: ${stderr}`);
+}
+
+async function makeRepository(folder: string): Promise<boolean> {
   mkdirSync(folder, { recursive: true });
   const branch = (await askGit(folder, ["config", "init.defaultBranch"])) ?? "main";
   await git(folder, ["init", "--quiet", `--initial-branch=${branch}`]);
-  return true;
+  return isInRepository(folder);
 }
 
 async function surveyOf(repo: string): Promise<Survey> {

@@ -1,11 +1,22 @@
 // These install the last commit, which takes the package registry and a minute, so they run apart: `npm run test:install`.
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { beforeAll, expect, test } from "vitest";
-import { launch, Repository, scratchFolder } from "../support/index.ts";
+import { beforeAll, expect, test, vi } from "vitest";
+import {
+  API_KEY,
+  bash,
+  EXAMPLE_FIX,
+  finish,
+  launch,
+  Repository,
+  scratchFolder,
+  scriptedModel,
+} from "../support/index.ts";
 
 /** What npm needs to reach its registry from this machine. */
 const FOR_NPM = /^(npm_config_(?!local_prefix)|(https?|no)_proxy$|NODE_EXTRA_CA_CERTS$)/i;
+
+vi.setConfig({ testTimeout: 600_000 });
 
 const clone = new Repository();
 
@@ -18,10 +29,17 @@ async function npm(cwd: string, ...args: string[]): Promise<string> {
 
 async function expectExampleToWork(command: string): Promise<void> {
   const folder = new Repository();
-  const script = `${command} init --example >&2 && ${command} run --json`;
-  const { status, stdout, output } = await launch("sh", ["-c", script], { cwd: folder.path, env: folder.env }).exit;
-  expect(status, output).toBe(0);
-  expect(JSON.parse(stdout)).toMatchObject({ task: "add-yen", outcome: "verified", evidence: "proved" });
+  const cascade = (args: string[], env = {}) =>
+    launch(command, args, { cwd: folder.path, env: { ...folder.env, ...env } }).exit;
+  const proved = (task: string) => ({ task, outcome: "verified", evidence: "proved" });
+
+  expect(await cascade(["init", "--example"])).toMatchObject({ status: 0 });
+  expect(JSON.parse((await cascade(["run", "--json"])).stdout)).toMatchObject(proved("add-yen"));
+
+  // A model's work needs more of the package: the prompts, the client, and the guards' parser.
+  const model = await scriptedModel(bash(EXAMPLE_FIX), finish());
+  const { stdout } = await cascade(["run", "--json"], { ANTHROPIC_BASE_URL: model.url, ANTHROPIC_API_KEY: API_KEY });
+  expect(JSON.parse(stdout)).toMatchObject(proved("lost-cent"));
 }
 
 async function installGlobally(source: string): Promise<string> {

@@ -20,3 +20,7 @@ export const GREEN_PROJECT = {
   ...PROJECT,
   "src/leap.js": "exports.isLeap = (year) => year % (year % 100 === 0 ? 400 : 4) === 0;\n",
 };
+
+/** Mends the bug that `init --example` leaves for a model. */
+export const EXAMPLE_FIX = `mended=$(sed 's/() => share/(_, at) => share + Number(at < total % people)/' src/split.js)
+echo "$mended" > src/split.js`;

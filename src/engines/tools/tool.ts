@@ -32,7 +32,11 @@ export function refusal(output: string): ToolResult {
   return { output, isError: true };
 }
 
+/** Length limits are enforced, but not sent: llama.cpp cannot build its grammar of calls from a large `maxLength`. */
 export function specOf({ name, description, input }: Tool): ToolSpec {
-  const { $schema: _, ...input_schema } = z.toJSONSchema(input, { io: "input" });
+  const { $schema: _, ...input_schema } = z.toJSONSchema(input, {
+    io: "input",
+    override: ({ jsonSchema }) => delete jsonSchema.maxLength,
+  });
   return { name, description, input_schema };
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { bash, finish, markdown, scriptedModel, Workspace } from "../../support/index.ts";
+import { bash, EXAMPLE_FIX, finish, markdown, scriptedModel, Workspace } from "../../support/index.ts";
 
 const PACKAGE = { "package.json": JSON.stringify({ scripts: { test: "node --test" } }) };
 const CHORES = ["add-a-missing-test", "keep-checks-green", "mend-stale-docs"].map((name) => `tasks/chores/${name}.md`);
@@ -77,6 +77,14 @@ describe.concurrent("init", () => {
     },
   );
 
+  test("makes no second repository inside one that git refuses", async () => {
+    const folder = project({ "src/a.js": "" });
+    folder.git("config", "core.repositoryFormatVersion", "99");
+    const refusal = { status: 75, stderr: expect.stringContaining("git cannot use this repository") };
+    expect(await folder.cascade(["init"], { cwd: "src" })).toMatchObject(refusal);
+    expect(folder.exists("src/.git")).toBe(false);
+  });
+
   test("writes nothing when no branch is checked out", async () => {
     const folder = project();
     folder.git("checkout", "--quiet", "--detach");
@@ -95,9 +103,7 @@ describe.concurrent("init --example", () => {
     ]);
     expect(await folder.run()).toMatchObject({ outcome: "deferred", reason: "credentials" });
 
-    const mend =
-      "sed -i.old 's/() => share/(_, at) => share + Number(at < total % people)/' src/split.js; rm src/*.old";
-    const model = await scriptedModel(bash(mend), finish());
+    const model = await scriptedModel(bash(EXAMPLE_FIX), finish());
     expect(await folder.run({ model })).toMatchObject({ task: "lost-cent", outcome: "verified", evidence: "proved" });
   });
 
