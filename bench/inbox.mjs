@@ -54,7 +54,7 @@ function time({ cwd, command, before }) {
   before?.();
   const start = performance.now();
   const script = `timeout ${PATIENCE_MS / 1000} "$@" >/dev/null && times`;
-  const { status, stdout, stderr } = spawnSync("bash", ["-c", script, "bench", ...command], {
+  const { status, stdout, stderr } = spawnSync("bash", ["--norc", "-c", script, "bench", ...command], {
     cwd,
     env,
     encoding: "utf8",

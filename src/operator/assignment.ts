@@ -23,7 +23,7 @@ export interface Assignment extends Disposable {
 
 export function readOwnTask({ workspace, started }: Session): ReturnType<typeof rereadTask> {
   const { id, path } = started.task;
-  return rereadTask(workspace, completeTask({ id, path }));
+  return rereadTask(workspace, completeTask(path, { id }));
 }
 
 export async function followTask(session: Session): Promise<Assignment> {

@@ -125,7 +125,7 @@ function sentenceTask(path: string, { text }: QueueItem, isTaken: (id: string) =
   const fingerprint = fingerprintOf(text);
   const name = slug(text);
   const id = isTaken(name) ? `${name}-${fingerprint}` : name;
-  return completeTask({ id, path, title: text, fingerprint, unwritten: true, queuedAs: text });
+  return completeTask(path, { id, title: text, fingerprint, unwritten: true, queuedAs: text });
 }
 
 function whyUnnamed({ text }: QueueItem, found: readonly Task[], known: readonly Task[]): string {

@@ -17,16 +17,28 @@ export interface Selection {
 
 export function select(inbox: Inbox, world: World): Selection {
   const scene = survey(inbox, world);
-  const standing = rank(inbox, scene);
-  const open = standing.filter(({ task }) => !isClosed(task.state));
+  const open = rank(
+    inbox.tasks.filter(({ state }) => !isClosed(state)),
+    inbox.queue,
+    scene,
+  );
   const { ready, firstPlace } = takePlaces(open, scene.graph);
   const held = open.filter((entry) => entry.held);
   const wakeAt = held.reduce((soonest, entry) => Math.min(soonest, entry.held?.until ?? Infinity), Infinity);
+  let ranked: Ranked[] | undefined;
   return {
-    ranked: ready.concat(
-      held,
-      standing.filter(({ task }) => isClosed(task.state)),
-    ),
+    // Most of an old inbox is finished, and only a listing needs that part in order.
+    get ranked() {
+      ranked ??= ready.concat(
+        held,
+        rank(
+          inbox.tasks.filter(({ state }) => isClosed(state)),
+          inbox.queue,
+          scene,
+        ),
+      );
+      return ranked;
+    },
     next: ready[0],
     skipped: open.slice(0, firstPlace + 1).filter((entry) => entry.held),
     problems: [...inbox.problems, ...scene.graph.problems, ...projectProblems(open, world)],
@@ -52,12 +64,12 @@ function survey(inbox: Inbox, world: World): Scene {
   return { world, graph: new Graph(inbox), running, reviews };
 }
 
-/** Every task at its own place in the cascade, held or not. */
-function rank(inbox: Inbox, scene: Scene): Ranked[] {
-  const places = new Map([...new Set(inbox.queue)].map((id, index) => [id, index]));
+/** Each task at its own place in the cascade, held or not. */
+function rank(tasks: readonly Task[], queue: readonly string[], scene: Scene): Ranked[] {
+  const places = new Map([...new Set(queue)].map((id, index) => [id, index]));
   const queued: Ranked[] = [];
   const steps = STEPS.map((step) => ({ ...step, entries: [] as Ranked[] }));
-  for (const task of inbox.tasks) {
+  for (const task of tasks) {
     const held = whyHeld(task, scene);
     const place = places.get(task.id);
     if (place !== undefined) {

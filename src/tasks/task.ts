@@ -100,16 +100,17 @@ export interface Inbox {
   warnings: readonly Problem[];
 }
 
-export type TaskSketch = Pick<Task, "id" | "path"> & Partial<Task>;
+/** A task without its defaults, as the index keeps it. */
+export type TaskSketch = Pick<Task, "id"> & Partial<Omit<Task, "path">>;
 
 const NONE: readonly never[] = Object.freeze([]);
 const NO_LIMITS = Object.freeze({});
 
 /** Fills in the defaults. Every field is named, since tasks of one shape are much faster to sort and scan. */
-export function completeTask(sketch: TaskSketch): Task {
+export function completeTask(path: string, sketch: TaskSketch): Task {
   return {
     id: sketch.id,
-    path: sketch.path,
+    path,
     title: sketch.title ?? sketch.id,
     fingerprint: sketch.fingerprint ?? "",
     state: sketch.state ?? "todo",

@@ -21,7 +21,7 @@ export const STEPS: readonly Step[] = [
 const BY_PRIORITY = Object.fromEntries(PRIORITIES.map((priority) => [priority, `${priority} priority`]));
 const ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
 const RANKS = { urgent: 0, high: 1, medium: 2, low: 3 };
-const NEVER = Number.MAX_SAFE_INTEGER;
+const NEVER = Infinity;
 
 function whyPressing(task: Task, world: World): string | undefined {
   if (task.priority === "urgent") return "urgent";
@@ -37,13 +37,14 @@ export function whyQueued(index: number): string {
 
 export function compareTasks(a: Task, b: Task): number {
   if (a.priority !== b.priority) return RANKS[a.priority] - RANKS[b.priority];
-  if (a.due !== b.due) return (a.due ?? NEVER) - (b.due ?? NEVER);
-  if (a.created !== b.created) return (a.created ?? NEVER) - (b.created ?? NEVER);
-  const [left, right] = [sortableId(a), sortableId(b)];
-  return left < right ? -1 : left > right ? 1 : 0;
+  if (a.due !== b.due) return (a.due ?? NEVER) < (b.due ?? NEVER) ? -1 : 1;
+  if (a.created !== b.created) return (a.created ?? NEVER) < (b.created ?? NEVER) ? -1 : 1;
+  return compareIds(a, b);
 }
 
-/** Backlog.md numbers its tasks, so TASK-9 comes before TASK-10. */
-function sortableId({ id, dialect }: Task): string {
-  return dialect ? id.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(9, "0")) : id;
+/** Backlog.md numbers its tasks, so among those the shorter id comes first: TASK-9 before TASK-10. */
+function compareIds(a: Task, b: Task): number {
+  if (a.dialect !== b.dialect) return a.dialect ? 1 : -1;
+  if (a.dialect && a.id.length !== b.id.length) return a.id.length - b.id.length;
+  return a.id < b.id ? -1 : a.id > b.id ? 1 : 0;
 }

@@ -7,7 +7,7 @@ export const SEEDED = { seed: Number(process.env.SEED ?? 2027), numRuns: Number(
 export const native = nativeDialect("UTC");
 
 export const task = (id: string, more: Partial<Task> = {}): Task =>
-  completeTask({ id, path: `tasks/${id}.md`, ...more });
+  completeTask(more.path ?? `tasks/${id}.md`, { id, ...more });
 
 export const inbox = (tasks: Task[], more: Partial<Inbox> = {}): Inbox => ({
   tasks,
@@ -38,7 +38,7 @@ export const front = (keys: string): string => `---\n${keys}\n---\n# Title\n`;
 export function readTask(content: string | Buffer): Task {
   const { task, problems } = native.read("tasks/a.md", Buffer.from(content));
   if (!task) throw new Error(`${JSON.stringify(problems)} in ${content}`);
-  return completeTask(task);
+  return completeTask("tasks/a.md", task);
 }
 
 const WINDOWS_QUOTES: Record<string, string> = { "“": "\x93", "”": "\x94" };

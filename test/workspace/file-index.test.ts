@@ -11,11 +11,9 @@ function filesRead(root: string, files: Record<string, Stats>, settings = ""): s
   const index = new FileIndex<string>(root, "notes", settings);
   const read: string[] = [];
   for (const [path, stats] of Object.entries(files)) {
-    const make = (): string => {
-      read.push(path);
-      return `all of ${path}`;
-    };
-    expect(index.get(path, stats, make)).toBe(`all of ${path}`);
+    const known = index.get(path, stats);
+    if (known === undefined) read.push(path);
+    expect(known ?? index.add(path, stats, `all of ${path}`)).toBe(`all of ${path}`);
   }
   index.save();
   return read;
@@ -47,6 +45,6 @@ test("other settings, or damage that leaves it valid JSON, discard it", () => {
   filesRead(root, { a: OLD });
   expect(filesRead(root, { a: OLD }, "other")).toEqual(["a"]);
   const path = join(root, ".cascade/index/notes");
-  writeFileSync(path, readFileSync(path, "utf8").replace("all of", "few of"));
+  writeFileSync(path, readFileSync(path, "latin1").replace("all of", "few of"), "latin1");
   expect(filesRead(root, { a: OLD }, "other")).toEqual(["a"]);
 });

@@ -80,7 +80,6 @@ function read(config: BacklogConfig, path: string, bytes: Buffer): Reading {
   const withPrefix = (ref: string): string => (/^\d[\d.]*$/.test(ref) ? `${config.prefix}-${ref}` : ref);
   const task = Object.assign(common, {
     id: withPrefix(id),
-    path,
     dialect: "backlog" as const,
     title: fields.verbatim("title")?.replace(/\s+/g, " "),
     fingerprint: fingerprint(file, entries),

@@ -58,7 +58,6 @@ function read(path: string, bytes: Buffer, timezone: string | undefined): Readin
   const status = statusLine(file);
   const task = Object.assign(readCommonKeys(fields, timezone), {
     id,
-    path,
     title: (fields.verbatim("title") || firstHeading(file.body))?.replace(/\s+/g, " "),
     fingerprint: fingerprint(file, status),
     state: status ? stateOfLine(status, text, fields) : stateOfKeys(fields),

@@ -43,7 +43,7 @@ function readDialect(place: Place, name: string, dialect: Dialect, found: Found)
   for (const path of taskFiles(place.root, dialect, found.problems)) {
     const { task, problems, warnings } = readIndexed(place.root, path, dialect, index);
     const archived = dialect.isArchived(path);
-    if (task) (archived ? found.archived : found.tasks).push(completeTask(task));
+    if (task) (archived ? found.archived : found.tasks).push(completeTask(path, task));
     if (problems)
       for (const problem of problems) (archived ? found.warnings : found.problems).push({ path, ...problem });
     if (warnings && !archived) for (const warning of warnings) found.warnings.push({ path, ...warning });
@@ -54,10 +54,10 @@ function readDialect(place: Place, name: string, dialect: Dialect, found: Found)
 function readIndexed(root: string, path: string, dialect: Dialect, index: FileIndex<Reading>): Reading {
   try {
     const stats = lstatSync(`${root}/${path}`);
-    return index.get(path, stats, () => {
-      const bytes = readKnownFile(root, path, stats);
-      return "problem" in bytes ? { problems: [bytes.problem] } : dialect.read(path, bytes);
-    });
+    const known = index.get(path, stats);
+    if (known) return known;
+    const bytes = readKnownFile(root, path, stats);
+    return index.add(path, stats, "problem" in bytes ? { problems: [bytes.problem] } : dialect.read(path, bytes));
   } catch (error) {
     const wasRemoved = hasCode(error, "ENOENT") && !path.includes("\uFFFD");
     return wasRemoved ? {} : { problems: [cannotRead(error)] };
@@ -104,7 +104,7 @@ export async function rereadTask(place: Place, task: Task): Promise<{ task: Task
   const bytes = readFile(place.root, task.path);
   if (!dialect || "problem" in bytes) return undefined;
   const sketch = dialect.read(task.path, bytes).task;
-  return sketch && { task: completeTask(sketch), body: dialect.body(bytes) };
+  return sketch && { task: completeTask(task.path, sketch), body: dialect.body(bytes) };
 }
 
 /** The folders and files that tasks and queues are read from, whether or not they exist yet. */

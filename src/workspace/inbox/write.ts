@@ -58,7 +58,7 @@ export async function createTask(place: Place, draft: Draft): Promise<Task> {
 /** Makes the file for a sentence in the queue. The file records the sentence, so the queue needs no edit. */
 export async function writeQueuedTask(place: Place, task: Task): Promise<Task> {
   if (!task.unwritten) return task;
-  const existing = await rereadTask(place, completeTask({ id: task.id, path: `${TASKS_FOLDER}/${task.id}.md` }));
+  const existing = await rereadTask(place, completeTask(`${TASKS_FOLDER}/${task.id}.md`, { id: task.id }));
   if (existing && existing.task.queuedAs === task.queuedAs) return existing.task;
   const body = (await rereadTask(place, task))?.body;
   const taken = existsSync(join(place.root, TASKS_FOLDER, `${task.id}.md`));
@@ -91,6 +91,6 @@ function readDraft(dialect: Dialect, path: string, bytes: Buffer): Task {
     bytes.length > BOUNDS.fileBytes
       ? { problems: [{ message: TOO_LARGE }], task: undefined }
       : dialect.read(path, bytes);
-  if (task) return completeTask(task);
+  if (task) return completeTask(path, task);
   throw new UsageError(`The task was not added. ${problems?.map(({ message }) => message).join(" ")}`);
 }

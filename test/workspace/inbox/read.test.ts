@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, renameSync, rmSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, rmSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { readInbox, rereadTask, taskFolders } from "../../../src/workspace/inbox.ts";
@@ -179,7 +179,7 @@ describe("the index", () => {
         if (kind === "remove") rmSync(files.at(path), { force: true });
         if (kind === "move" && existsSync(files.at(path))) renameSync(files.at(path), files.at(other));
         if (kind === "damage" && existsSync(files.at(index)))
-          files.write(index, files.read(index).replaceAll("todo", "done"));
+          files.write(index, Buffer.from(readFileSync(files.at(index), "latin1").replaceAll("done", "todo"), "latin1"));
         const indexed = await readInbox(files);
         rmSync(files.at(".cascade"), { recursive: true, force: true });
         expect(indexed).toEqual(await readInbox(files));
@@ -193,6 +193,6 @@ describe("the index", () => {
 function isIndexed(files: Files): boolean {
   const present = ["a", "b", "web/c"].map((name) => `tasks/${name}.md`).filter((path) => existsSync(files.at(path)));
   return present.every(
-    (path) => existsSync(files.at(".cascade/index/tasks")) && files.read(".cascade/index/tasks").includes(`"${path}"`),
+    (path) => existsSync(files.at(".cascade/index/tasks")) && files.read(".cascade/index/tasks").includes(path),
   );
 }
