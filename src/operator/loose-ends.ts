@@ -10,6 +10,7 @@ import { allProjects, projectNamed } from "../workspace/project.ts";
 import { requireUsable } from "../workspace/readiness.ts";
 import { fetchProject } from "../workspace/remote.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { collectGarbage, requireDiskSpace } from "./garbage/collect.ts";
 import type { Observer } from "./observer.ts";
 import { settledReviews } from "./settle.ts";
 import { type Survey, survey } from "./survey.ts";
@@ -37,6 +38,9 @@ export async function tieLooseEnds(workspace: Workspace, observer: Observer, dea
   // A task that was just merged may be what another waits for.
   if (settled.length > 0) known = await survey(workspace, { credentials: false });
   await apply(workspace, clearedWaits(known), observer);
+
+  await collectGarbage(workspace, known, observer, deadline);
+  requireDiskSpace(workspace);
 }
 
 function clearedWaits({ inbox, world }: Survey): Consequence[] {

@@ -5,7 +5,7 @@ import { chooseEngine } from "../engines/choose.ts";
 import { usageOf } from "../session/budget.ts";
 import type { Conclusion } from "../session/events.ts";
 import { markClosed, sessionFolder } from "../session/open.ts";
-import type { State, Task } from "../tasks/task.ts";
+import { isClosed, type State, type Task } from "../tasks/task.ts";
 import { commitPaths } from "../workspace/bookkeeping.ts";
 import { removeTree, writeAtomically } from "../workspace/files.ts";
 import { editTask } from "../workspace/inbox.ts";
@@ -21,6 +21,7 @@ import { readOwnTask } from "./assignment.ts";
 import { noteQuietRun } from "./attempts.ts";
 import { entryText, nextSteps } from "./entry-text.ts";
 import { checkpointRef, keepWork } from "./keep.ts";
+import { postSession } from "./notify/notice.ts";
 import type { SessionResult } from "./result.ts";
 import { hasWorked, type Session } from "./session.ts";
 import { endTrouble } from "./troubles.ts";
@@ -57,6 +58,8 @@ export async function record(session: Session, conclusion: Conclusion): Promise<
 
   if (task && conclusion.outcome !== "deferred" && usedModel(session))
     endTrouble(workspace, chooseEngine(workspace, task).service);
+  // A task that the person has closed meanwhile needs nobody.
+  if (task && !isClosed(task.state)) postSession(workspace, facts, aftermath, task.path);
   close(session, journal);
   const { outcome, reason, evidence, branch, commit, usage } = facts;
   const message = [conclusion.cause, log.last("landing.completed")?.cause].filter(Boolean).join(" ");

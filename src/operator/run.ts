@@ -8,6 +8,7 @@ import { type Choice, type Claimed, claimInterrupted, claimNext, type Wishes } f
 import { deferralOf } from "./deferrals.ts";
 import { execute } from "./execute.ts";
 import { tieLooseEnds } from "./loose-ends.ts";
+import { notify } from "./notify/notify.ts";
 import type { Observer } from "./observer.ts";
 import { requireUnpaused } from "./pause.ts";
 import { record } from "./record.ts";
@@ -59,6 +60,12 @@ export async function run(workspace: Workspace, options: RunOptions = {}): Promi
 
 /** The first two phases, which are code alone. */
 export async function choose(workspace: Workspace, wishes: Wishes): Promise<Choice> {
+  const choice = await chooseUnderLock(workspace, wishes);
+  if (choice.kind === "nothing") await notify(workspace, choice.result, wishes);
+  return choice;
+}
+
+async function chooseUnderLock(workspace: Workspace, wishes: Wishes): Promise<Choice> {
   const { limits } = workspace.settings;
   const { signal, observer } = wishes;
   try {
@@ -94,6 +101,7 @@ export async function work(workspace: Workspace, claimed: Claimed, wishes: Wishe
     result = { ...deferralOf(error), task: task.id, tier };
   }
   if (chore || result.outcome === "deferred") wishes.passOver.add(task.id);
+  await notify(workspace, result, wishes);
   return result;
 }
 

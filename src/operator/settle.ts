@@ -73,7 +73,7 @@ async function settle({ task, entry, project, branch, commit }: Waiting): Promis
 }
 
 /** By ancestry; as the same patch, which covers a rebase or a squash; or as a merge that would add nothing. */
-async function isMerged(repo: string, commit: string, base: string): Promise<boolean> {
+export async function isMerged(repo: string, commit: string, base: string): Promise<boolean> {
   if (await isAncestor(repo, commit, base)) return true;
   if ((await askGit(repo, ["merge-base", base, commit])) === undefined) return false;
   if (!/^\+/m.test(await git(repo, ["cherry", base, commit]))) return true;

@@ -66,6 +66,11 @@ const model = section({
   price: section({ input: dollars, output: dollars }).optional().describe("US dollars per million tokens."),
 });
 
+const notify = section({
+  command: text.optional().describe("Run outside the sandbox, with the notice as JSON on standard input."),
+  url_env: variableName.optional().describe("The variable that holds a Slack-style webhook's address."),
+}).refine(({ command, url_env }) => !command !== !url_env, "needs either command or url_env, and not both.");
+
 export const settingsSchema = section({
   branch: text.optional().describe("Work only while this branch is checked out."),
   names: words.default(["cascade"]).describe("Whom `assigned_to` must name."),
@@ -78,6 +83,7 @@ export const settingsSchema = section({
   sandbox: sandbox.transform((given) => ({ ...DEFAULT_SANDBOX, ...given })).prefault({}),
   schedule: schedule.default("*/30 * * * *").describe("When the daemon wakes, whatever else wakes it."),
   watch: durationOrOff.default(5000).describe("The daemon wakes when a task file has been still this long."),
+  notify: notify.optional().describe("Where to tell of what needs a person."),
   timezone: timezone.optional().describe("For schedules, dates and daily budgets; else the machine's."),
   projects: z.record(z.string(), project, expected("a map of names to projects")).default({}),
 });
