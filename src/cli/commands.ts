@@ -47,9 +47,19 @@ export const COMMANDS: readonly CommandSpec[] = [
     load: () => import("./commands/add.ts"),
   },
   {
-    usage: "list",
+    usage: "list [words...]",
     group: "Tasks",
     summary: "show the tasks in cascade order, and why any is held",
+    details: "Each word must be in a task's id, title or tags. A filter takes several values as a,b or when repeated.",
+    options: [
+      { flags: "--state <state>", help: "only tasks in this state", repeats: true },
+      { flags: "--priority <priority>", help: "only tasks of this priority", repeats: true },
+      { flags: "--tier <tier>", help: "only primary, secondary or tertiary tasks", repeats: true },
+      { flags: "--tag <tag>", help: "only tasks with this tag", repeats: true },
+      { flags: "--project <name>", help: 'only this project\'s tasks; "." is the workspace itself', repeats: true },
+      { flags: "--ready", help: "only tasks that are not held" },
+      { flags: "--all", help: "finished tasks too, as with --json" },
+    ],
     load: () => import("./commands/list.ts"),
   },
   {

@@ -1,4 +1,5 @@
 // The inbox as every surface shows it.
+import { type Filter, passes } from "../tasks/filter.ts";
 import { select } from "../tasks/select.ts";
 import type { Priority, Problem, State } from "../tasks/task.ts";
 import type { HoldCode, Ranked, Tier } from "../tasks/world.ts";
@@ -31,10 +32,10 @@ export interface NextTask {
   problems: Problem[];
 }
 
-export async function listTasks(workspace: Workspace): Promise<TaskList> {
+export async function listTasks(workspace: Workspace, filter?: Filter): Promise<TaskList> {
   const { inbox, world } = await survey(workspace, { credentials: false });
   const { ranked, problems } = select(inbox, world);
-  return { tasks: ranked.map(viewOf), problems };
+  return { tasks: (filter ? ranked.filter((entry) => passes(entry, filter)) : ranked).map(viewOf), problems };
 }
 
 export async function nextTask(workspace: Workspace): Promise<NextTask> {

@@ -1,6 +1,8 @@
 import type { Task, Wait } from "./task.ts";
 
-export type Tier = "primary" | "secondary" | "tertiary";
+export const TIERS = ["primary", "secondary", "tertiary"] as const;
+
+export type Tier = (typeof TIERS)[number];
 
 export type HoldCode =
   | "state"
