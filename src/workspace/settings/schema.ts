@@ -23,9 +23,10 @@ import {
 
 const KINDS = { duration, count, dollars };
 
-const limits = section(
-  Object.fromEntries(Object.entries(LIMIT_KINDS).map(([name, kind]) => [name, KINDS[kind].optional()])),
-) as z.ZodType<Partial<Limits>>;
+const limits = section({
+  ...Object.fromEntries(Object.entries(LIMIT_KINDS).map(([name, kind]) => [name, KINDS[kind].optional()])),
+  concurrency: count.refine((sessions) => sessions > 0, "must be 1 or more.").optional(),
+}) as z.ZodType<Partial<Limits>>;
 
 const sandbox = section({
   kind: oneOf(SANDBOX_KINDS).optional(),

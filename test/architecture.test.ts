@@ -1,0 +1,42 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { expect, test } from "vitest";
+
+/** From the top down. A folder may import from its own row and from those below. */
+const LAYERS = [
+  ["cli", "index.ts"],
+  ["web", "mcp", "fleet"],
+  ["daemon", "intake"],
+  ["operator"],
+  ["engines", "verify"],
+  ["session", "sandbox", "workspace"],
+  ["tasks", "memory", "diagnostics"],
+];
+
+const sources = readdirSync("src", { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith(".ts"));
+const layerOf = (path) => LAYERS.findIndex((row) => row.includes(path.split("/")[0]));
+const importsOf = (path) =>
+  [...readFileSync(join("src", path), "utf8").matchAll(/(?:from |import\()"([^"]+)"/g)].map(([, name]) => name);
+
+test("every source file is in a layer", () => {
+  expect(sources.length).toBeGreaterThan(0);
+  expect(sources.filter((path) => layerOf(path) === -1)).toEqual([]);
+});
+
+test("imports point down", () => {
+  const upward = sources.flatMap((path) =>
+    importsOf(path)
+      .filter((name) => name.startsWith("."))
+      .map((name) => relative("src", join("src", dirname(path), name)))
+      .filter((target) => layerOf(target) < layerOf(path))
+      .map((target) => `${path} imports ${target}`),
+  );
+  expect(upward).toEqual([]);
+});
+
+test("the lowest layer touches no file, process or network", () => {
+  const impure = sources
+    .filter((path) => layerOf(path) === LAYERS.length - 1)
+    .filter((path) => importsOf(path).some((name) => /^(node:(fs|child_process|net|https?)|execa)/.test(name)));
+  expect(impure).toEqual([]);
+});
