@@ -116,20 +116,20 @@ export const COMMANDS: readonly CommandSpec[] = [
   {
     usage: "review [id]",
     group: "Review",
-    summary: "show each waiting result with its evidence and diff",
+    summary: "show each waiting result with its evidence and diff, and each proposal",
     load: () => import("./commands/review.ts"),
   },
   {
     usage: "approve <id>",
     group: "Review",
-    summary: "merge a result",
+    summary: "merge a result, or release a proposed task or lesson",
     details: "When the base has moved, the merged code is checked first. Exits 1 when nothing was merged.",
     load: () => import("./commands/approve.ts"),
   },
   {
     usage: "reject <id> <reason...>",
     group: "Review",
-    summary: "send a result back, with a reason for its next session",
+    summary: "send a result back, with a reason for its next session, or decline a proposal",
     load: () => import("./commands/reject.ts"),
   },
   {
@@ -158,5 +158,17 @@ export const COMMANDS: readonly CommandSpec[] = [
     group: "Steer",
     summary: "end a task's running session, keeping its work as a checkpoint",
     load: () => import("./commands/stop.ts"),
+  },
+  {
+    usage: "answer <id> <text...>",
+    group: "Steer",
+    summary: "answer a task's question, so that it goes on",
+    load: () => import("./commands/answer.ts"),
+  },
+  {
+    usage: "search <query...>",
+    group: "Steer",
+    summary: "search the knowledge and the journal, as the model does",
+    load: () => import("./commands/search.ts"),
   },
 ];

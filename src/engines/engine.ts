@@ -1,12 +1,28 @@
 import type { Sandbox } from "../sandbox/sandbox.ts";
+import type { Conversation } from "../session/conversation.ts";
 import type { Ending } from "../session/events.ts";
 import type { SessionLog } from "../session/log.ts";
+import type { MemoOf } from "../session/memos.ts";
 import type { Limits } from "../tasks/limits.ts";
 
 export interface Prompt {
   /** The same for every task of a project, so that it is cached across sessions. */
   system: string;
   text: string;
+}
+
+export interface SubAgent {
+  thread: number;
+  brief: string;
+}
+
+/** An engine's way to what the workspace knows. */
+export interface Memory {
+  search(query: string): Promise<string>;
+  /** Logs, as messages, what the latest calls and results bring to mind. */
+  remind(conversation: Conversation): void;
+  /** Why this may not be proposed, if it may not. */
+  refuse(proposal: MemoOf<"lesson"> | MemoOf<"task">): Promise<string | undefined>;
 }
 
 /** All that an engine is given. */
@@ -17,8 +33,9 @@ export interface Job {
   secrets: readonly string[];
   /** Aborts at the deadline, and when the session is stopped. */
   signal: AbortSignal;
-  /** The task as it stands now, with the work so far when there is any. */
-  prompt(): Promise<Prompt>;
+  memory: Memory;
+  /** The task as it stands now, or a sub-agent's brief, with the work so far when there is any. */
+  prompt(subAgent?: SubAgent): Promise<Prompt>;
   /** Logs, as messages, what a person has said since last time. */
   steer(): Promise<void>;
   /** Why the task may not wait for this, if it may not. */

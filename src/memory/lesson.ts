@@ -12,3 +12,8 @@ export interface Lesson {
   forbid: readonly string[];
   check: readonly string[];
 }
+
+/** Relative to the workspace. */
+export function lessonPath(id: string): string {
+  return `lessons/${id}.md`;
+}

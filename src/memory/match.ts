@@ -57,10 +57,14 @@ function renderLesson(lesson: Lesson): string {
 }
 
 function withoutModelLaws(lesson: Lesson): Lesson {
-  return lesson.origin === "model" && isLaw(lesson) ? { ...lesson, forbid: [], check: [] } : lesson;
+  return lesson.origin === "model" && isLaw(lesson) ? asAdvice(lesson) : lesson;
 }
 
-function isLaw({ forbid, check }: Lesson): boolean {
+export function asAdvice(lesson: Lesson): Lesson {
+  return { ...lesson, forbid: [], check: [] };
+}
+
+export function isLaw({ forbid, check }: Lesson): boolean {
   return forbid.length + check.length > 0;
 }
 

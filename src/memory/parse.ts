@@ -1,13 +1,14 @@
-import { type Document, readDocument } from "../tasks/front-matter.ts";
+import { type Document, decode, readDocument } from "../tasks/front-matter.ts";
 import { editsBetween, normalKey, quoted } from "../tasks/spelling.ts";
 import type { Problem } from "../tasks/task.ts";
 import type { Lesson } from "./lesson.ts";
 import { compilePattern } from "./patterns.ts";
 
 type Keys = Document["keys"];
-type Trouble = Omit<Problem, "path">;
+export type Trouble = Omit<Problem, "path">;
 
-const LISTS = ["keywords", "patterns", "forbid", "check"];
+const LAWS = ["forbid", "check"];
+const LISTS = ["keywords", "patterns", ...LAWS];
 const TEXTS = ["status", "project", "origin"];
 const NOT_A_LESSON =
   /(?:^|\/)(?:templates?\/|_|(?:readme|todo|template|lesson-template[^/]*|[^/]*[-_.]template)\.md$)/i;
@@ -27,6 +28,13 @@ export function parseLesson(id: string, bytes: Buffer): { lesson: Lesson } | { t
     return message === undefined ? [] : [{ line, message: `${key}: ${message}` }];
   });
   return troubles.length > 0 ? { troubles } : { lesson: lessonOf(id, { ...document, keys }) };
+}
+
+/** Of a file that could not be parsed: whether its front matter has anything like a `forbid` or a `check`. */
+export function mayHoldLaw(bytes: Buffer): boolean {
+  const [, front = ""] = decode(bytes).split(/^[ \t]*---.*$/m);
+  const keys = front.toLowerCase().match(/\w+(?=["' \t]*[:=])|(?<=^[ \t]*)\w+/gm) ?? [];
+  return keys.some((key) => LAWS.some((law) => editsBetween(key, law) <= 1));
 }
 
 function lessonOf(id: string, { keys, title, body }: Document): Lesson {

@@ -1,11 +1,6 @@
+import type { Draft } from "./draft.ts";
 import type { Lesson } from "./lesson.ts";
 import { termsOf } from "./words.ts";
-
-interface Draft {
-  title: string;
-  keywords: readonly string[];
-  rule: string;
-}
 
 const NEGATION = /\b(?:never|not|no|avoid|don['’]?t)\b/i;
 const SAME_RULE = 0.75;

@@ -12,6 +12,7 @@ import { newId } from "../workspace/journal/names.ts";
 import { limitsOf, type Project, projectOf } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { allowanceOf } from "./day.ts";
+import { blackboardAfter } from "./memory/recall.ts";
 import type { Survey } from "./survey.ts";
 
 type Beginning = Omit<EventOf<"session.started">, "at" | "awake">;
@@ -25,6 +26,7 @@ export async function beginning(workspace: Workspace, known: Survey, next: Ranke
   const past = known.history.tasks.get(id);
   // A command does all of its work again, so only a model is given earlier work to go on with.
   const earlier = task.run === undefined ? past?.carry : undefined;
+  const trail = past && !past.closed ? past.trail : [];
 
   return {
     type: "session.started",
@@ -38,7 +40,8 @@ export async function beginning(workspace: Workspace, known: Survey, next: Ranke
     ...ground,
     ...(await carriedOnto(project, ground.base, earlier)),
     attempts: known.attemptsOf(next.task),
-    trail: past && !past.closed ? past.trail : [],
+    trail,
+    blackboard: await blackboardAfter(workspace, trail),
     allowance: allowanceOf(known.day, limitsOf(workspace, task)),
     model: chooseEngine(workspace, task).model,
   };

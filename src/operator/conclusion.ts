@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { redact } from "../diagnostics/secrets.ts";
 import { chooseEngine } from "../engines/choose.ts";
 import type { Conclusion, Ending } from "../session/events.ts";
+import { questionIn } from "../tasks/asks.ts";
 import { SetupFailed } from "../verify/setup.ts";
 import { enterRoom } from "../verify/site.ts";
 import { takeSnapshot } from "../verify/snapshot.ts";
@@ -25,7 +26,7 @@ export function conclusionOfEnding(attempt: Attempt, ending: Exclude<Ending, { k
       return {
         ...facts,
         outcome: "blocked",
-        cause: `It waits for ${safe(ending.waitingFor)}`,
+        cause: safe(causeOfBlock(ending.waitingFor)),
         waitingFor: safe(ending.waitingFor),
       };
     case "stopped":
@@ -38,6 +39,11 @@ export function conclusionOfEnding(attempt: Attempt, ending: Exclude<Ending, { k
       return { ...facts, outcome: "deferred", ...trouble };
     }
   }
+}
+
+function causeOfBlock(waitingFor: string): string {
+  const question = questionIn(waitingFor);
+  return question ? `It asks: ${question}` : `It waits for ${waitingFor}`;
 }
 
 /** Rethrows when the session should stay open: Cascade is shutting down, or must wait with work in hand. */

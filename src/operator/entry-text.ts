@@ -2,11 +2,13 @@
 import { textOf } from "../session/conversation.ts";
 import type { Conclusion } from "../session/events.ts";
 import { formatUsage } from "../session/usage.ts";
+import { questionIn } from "../tasks/asks.ts";
 import { formatDuration } from "../tasks/duration.ts";
 import { diffOf } from "../workspace/commits.ts";
 import type { SessionFacts } from "../workspace/journal/entry.ts";
 import { OWN } from "../workspace/project.ts";
 import type { Aftermath } from "./aftermath.ts";
+import { proposalLines } from "./memory/proposals.ts";
 import type { SessionResult } from "./result.ts";
 import type { Session } from "./session.ts";
 import { shellWord, verdictLabel } from "./wording.ts";
@@ -34,6 +36,7 @@ export async function entryText(
     ),
     `- **Cost:** ${formatUsage(usage)}, ${took}`,
     lessons.length > 0 && `- **Lessons:** ${lessons.join(", ")}`,
+    ...proposalLines(session),
     refusedHosts.length > 0 && `- **Hosts that the sandbox refused:** ${refusedHosts.slice(0, 10).join(", ")}`,
   ];
   const detail = [
@@ -68,7 +71,7 @@ export function withoutNextSteps(body: string): string {
 export function nextSteps(
   { started, site }: Session,
   facts: SessionFacts,
-  { triage, clears }: Aftermath,
+  { edit, triage, clears }: Aftermath,
 ): SessionResult["next"] {
   const { outcome, branch, checkpoint, into, landing } = facts;
   const [id, path] = [shellWord(facts.task), started.task.path];
@@ -85,6 +88,7 @@ export function nextSteps(
       ["Decline", `cascade reject ${id} "why"`],
     ];
   }
+  if (questionIn(edit.waitFor ?? "")) return [...inspect, ["Answer", `cascade answer ${id} "your answer"`]];
   if (outcome === "blocked")
     return [
       clears

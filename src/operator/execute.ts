@@ -13,12 +13,12 @@ import { isRed } from "../verify/checks.ts";
 import { enterFreshRoom, setUp } from "../verify/setup.ts";
 import { enterRoom } from "../verify/site.ts";
 import { type Verdict, withoutChange } from "../verify/verdict.ts";
-import { readLessons } from "../workspace/lessons.ts";
 import { limitsOf } from "../workspace/project.ts";
 import { followTask } from "./assignment.ts";
 import { conclusionOfEnding, conclusionOfError, withCheckpoint } from "./conclusion.ts";
 import { handIn } from "./hand-in.ts";
 import { type Attempt, jobOf } from "./job.ts";
+import { lessonsFor } from "./memory/lessons.ts";
 import type { Session } from "./session.ts";
 import { termsOf } from "./terms.ts";
 import { endTrouble, setupSubject } from "./troubles.ts";
@@ -43,7 +43,7 @@ async function attemptTask(session: Session): Promise<Conclusion> {
   const { task, signal } = assignment;
   const limits = { ...limitsOf(workspace, task), cost: started.allowance };
   const site = { ...session.site, signal, patience: limits.check };
-  const { lessons } = await readLessons(workspace.root);
+  const lessons = await lessonsFor(session);
 
   await setUp(site, site.base);
   endTrouble(workspace, setupSubject(site.project));

@@ -1,12 +1,14 @@
 import type { Job } from "../engines/engine.ts";
 import type { Lesson } from "../memory/lesson.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
+import { memosOf } from "../session/memos.ts";
 import { findTasks } from "../tasks/find.ts";
 import type { Limits } from "../tasks/limits.ts";
 import { metWaits } from "../tasks/select.ts";
 import { parseWait } from "../tasks/wait.ts";
 import type { CheckResult } from "../verify/checks.ts";
 import type { Assignment } from "./assignment.ts";
+import { memoryOf } from "./memory/recall.ts";
 import { promptOf } from "./prompt.ts";
 import type { Session } from "./session.ts";
 import { survey } from "./survey.ts";
@@ -28,14 +30,15 @@ export function jobOf(attempt: Attempt, signal: AbortSignal): Job {
     limits,
     signal,
     secrets: site.secrets,
-    prompt: () => promptOf(attempt, signal),
+    memory: memoryOf(attempt),
+    prompt: (subAgent) => promptOf(attempt, signal, subAgent),
     steer: () => assignment.steer(),
     refuseWait: (text) => refuseWait(attempt, text),
     onText: (delta) => observer.text?.(id, delta),
   };
 }
 
-async function refuseWait({ workspace, assignment }: Attempt, text: string): Promise<string | undefined> {
+async function refuseWait({ workspace, assignment, log }: Attempt, text: string): Promise<string | undefined> {
   const wait = parseWait(text, workspace.timezone);
   const { inbox, world } = await survey(workspace, { credentials: false });
   const waiting = { ...assignment.task, waitingFor: [wait] };
@@ -49,7 +52,8 @@ async function refuseWait({ workspace, assignment }: Attempt, text: string): Pro
         : "";
     return `"${text}" is already met, so it is no block.${hint}`;
   }
-  if (wait.kind === "task" && findTasks(others, wait.ref).length === 0)
+  const isProposed = (ref: string): boolean => memosOf(log.events, "task").some(({ id }) => id === ref);
+  if (wait.kind === "task" && !isProposed(wait.ref) && findTasks(others, wait.ref).length === 0)
     return `There is no other task "${wait.ref}". Say in words what is needed.`;
   return undefined;
 }

@@ -1,8 +1,9 @@
 // The prompt runs from what never changes to what changes most, so that as much of it as possible is cached.
 import { redact } from "../diagnostics/secrets.ts";
-import type { Prompt } from "../engines/engine.ts";
-import { renderLessons, withinCap } from "../memory/match.ts";
+import type { Prompt, SubAgent } from "../engines/engine.ts";
 import { collect } from "../session/capture.ts";
+import { conversationOf } from "../session/conversation.ts";
+import { blackboardOf } from "../session/memos.ts";
 import { formatDuration } from "../tasks/duration.ts";
 import { readBlobs } from "../workspace/commits.ts";
 import { readEntries } from "../workspace/journal/read.ts";
@@ -11,31 +12,40 @@ import { GUIDES } from "../workspace/layout.ts";
 import { readPrompt } from "../workspace/prompts.ts";
 import { withoutNextSteps } from "./entry-text.ts";
 import type { Attempt } from "./job.ts";
+import { INVITATION, openingLessons } from "./memory/reminders.ts";
 import { type Terms, termsOf } from "./terms.ts";
 
 /** In characters. */
-const CAPS = { lessons: 12_000, baseline: 3000, entry: 3000, diff: 6000, output: 3000 };
+const CAPS = { baseline: 3000, entry: 3000, diff: 6000, output: 3000 };
 const EARLIER_SESSIONS = 2;
 
 const DIFF_SO_FAR = `export GIT_DIR=../git GIT_WORK_TREE=.
 git add --all && git diff --cached --stat --patch "$BASE" | head -c ${CAPS.diff * 4}`;
 
-export async function promptOf(attempt: Attempt, signal: AbortSignal): Promise<Prompt> {
-  const { workspace, site, assignment, lessons } = attempt;
-  const terms = termsOf(site, assignment, lessons);
+export async function promptOf(attempt: Attempt, signal: AbortSignal, subAgent?: SubAgent): Promise<Prompt> {
+  const { workspace, site, log } = attempt;
+  const isReset = conversationOf(log.events, subAgent?.thread) !== undefined;
   const system = [
-    readPrompt(workspace.root, "operator.md"),
+    readPrompt(workspace.root, subAgent ? "delegate.md" : "operator.md"),
     section("Core facts", await readCoreFacts(workspace.root)),
     await guideOf(attempt),
   ];
   const text = [
-    lessonsOf(attempt, terms),
-    section(`Task: ${assignment.task.title}`, assignment.body.trim() || assignment.task.title),
-    section("What the work is held to", heldTo(attempt, terms)),
-    section("Earlier attempts", await earlierAttempts(attempt)),
-    section("Where you are", await workSoFar(attempt, signal)),
+    section("Lessons", openingLessons(attempt)),
+    subAgent ? section("Brief", subAgent.brief) : await taskOf(attempt),
+    (isReset || !subAgent) && section("Your blackboard", paragraphs(blackboardOf(log.events))),
+    (isReset || !subAgent) && section("Where you are", await workSoFar(attempt, isReset, signal)),
   ];
   return { system: redact(paragraphs(system), site.secrets), text: redact(paragraphs(text), site.secrets) };
+}
+
+async function taskOf(attempt: Attempt): Promise<string> {
+  const { site, assignment, lessons } = attempt;
+  return paragraphs([
+    section(`Task: ${assignment.task.title}`, assignment.body.trim() || assignment.task.title),
+    section("What the work is held to", heldTo(attempt, termsOf(site, assignment, lessons))),
+    section("Earlier attempts", await earlierAttempts(attempt)),
+  ]);
 }
 
 function paragraphs(parts: readonly (string | false | undefined)[]): string {
@@ -52,15 +62,6 @@ async function guideOf({ site }: Attempt): Promise<string> {
   if (!name) return "";
   const [content] = await readBlobs(site.project.repo, [`${site.base}:${name}`]);
   return section(`The project's ${name}`, capped(String(content), name));
-}
-
-function lessonsOf({ log }: Attempt, terms: Terms): string {
-  const given = withinCap(terms.lessons, CAPS.lessons);
-  const known = new Set(log.all("lesson.given").map(({ id }) => id));
-  for (const { lesson, why } of given) {
-    if (!known.has(lesson.id)) log.append({ type: "lesson.given", id: lesson.id, why });
-  }
-  return section("Lessons", renderLessons(given.map(({ lesson }) => lesson)));
 }
 
 function heldTo({ assignment: { task }, baseline, limits }: Attempt, { rules }: Terms): string {
@@ -87,13 +88,13 @@ async function earlierAttempts({ workspace, started }: Attempt): Promise<string>
   const entries = await readEntries(workspace, started.trail);
   const sessions = entries.filter(({ facts }) => facts.kind === "session").slice(-EARLIER_SESSIONS);
   const told = entries.filter((entry) => entry.facts.kind !== "session" || sessions.includes(entry));
-  return paragraphs(
-    told.map(({ body }) => capped(withoutNextSteps(body).replace(/^#/gm, "##"), "This entry", CAPS.entry)),
-  );
+  return paragraphs([
+    ...told.map(({ body }) => capped(withoutNextSteps(body).replace(/^#/gm, "##"), "This entry", CAPS.entry)),
+    entries.at(-1)?.facts.kind === "rejection" && INVITATION,
+  ]);
 }
 
-async function workSoFar({ log, started, sandbox }: Attempt, signal: AbortSignal): Promise<string> {
-  const isReset = log.last("context.started") !== undefined;
+async function workSoFar({ log, started, sandbox }: Attempt, isReset: boolean, signal: AbortSignal): Promise<string> {
   if (!isReset && started.start === started.base) return "";
 
   const diff = await collect(sandbox, DIFF_SO_FAR, { env: { BASE: started.base }, signal });

@@ -4,6 +4,7 @@ import { redact } from "../diagnostics/secrets.ts";
 import { chooseEngine } from "../engines/choose.ts";
 import { usageOf } from "../session/budget.ts";
 import type { Conclusion } from "../session/events.ts";
+import { blackboardOf } from "../session/memos.ts";
 import { markClosed, sessionFolder } from "../session/open.ts";
 import { isClosed, type State, type Task } from "../tasks/task.ts";
 import { commitPaths } from "../workspace/bookkeeping.ts";
@@ -21,6 +22,7 @@ import { readOwnTask } from "./assignment.ts";
 import { noteQuietRun } from "./attempts.ts";
 import { entryText, nextSteps } from "./entry-text.ts";
 import { checkpointRef, keepWork } from "./keep.ts";
+import { proposalSteps, writeProposals } from "./memory/proposals.ts";
 import { postSession } from "./notify/notice.ts";
 import type { SessionResult } from "./result.ts";
 import { hasWorked, type Session } from "./session.ts";
@@ -46,14 +48,19 @@ export async function record(session: Session, conclusion: Conclusion): Promise<
   const aftermath = aftermathOf(conclusion, { chore: started.chore, attempts: started.attempts, limit, landing });
   const facts = factsOf(session, conclusion, aftermath);
   const journal = entryPath(id, started.task.id);
-  const next = nextSteps(session, facts, aftermath);
-
   const isRecorded = log.last("session.resumed") && (await readSessionEntry(workspace, journal));
+  const proposed = isRecorded ? [] : await writeProposals(session, conclusion, task);
+  const next = [...nextSteps(session, facts, aftermath), ...proposalSteps(session)];
+
   if (!isRecorded) {
     const text = formatEntry(facts, await entryText(session, conclusion, facts, next));
     writeAtomically(join(workspace.root, journal), redact(text, site.secrets));
     await settleTask(session, task, aftermath);
-    await commitPaths(workspace, [journal, started.task.path], `Journal ${started.task.id}: ${conclusion.outcome}`);
+    await commitPaths(
+      workspace,
+      [journal, started.task.path, ...proposed],
+      `Journal ${started.task.id}: ${conclusion.outcome}`,
+    );
   }
 
   if (task && conclusion.outcome !== "deferred" && usedModel(session))
@@ -118,6 +125,7 @@ function factsOf(session: Session, conclusion: Conclusion, { edit, attempts, cle
   const { id, log, started } = session;
   const branch = log.last("branch.chosen")?.branch ?? null;
   const landing = log.last("landing.completed")?.landing;
+  const blackboard = blackboardOf(log.events);
   return {
     format: 1,
     kind: "session",
@@ -140,6 +148,7 @@ function factsOf(session: Session, conclusion: Conclusion, { edit, attempts, cle
     model: usedModel(session) ? started.model : null,
     usage: usageOf(log.events),
     lessons: log.all("lesson.given").map((lesson) => lesson.id),
+    ...(blackboard.length > 0 && { blackboard }),
     attempts,
     state: edit.state ?? started.task.state,
     fingerprint: started.task.fingerprint,

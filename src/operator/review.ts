@@ -1,35 +1,22 @@
-// A person's decisions on results.
-import { join } from "node:path";
-import { redact } from "../diagnostics/secrets.ts";
-import type { Task, TaskEdit } from "../tasks/task.ts";
+import type { Task } from "../tasks/task.ts";
 import { openScratchSite } from "../verify/site.ts";
-import { commitPaths } from "../workspace/bookkeeping.ts";
 import { tipOf } from "../workspace/branches.ts";
 import { diffOf, resolveCommit } from "../workspace/commits.ts";
 import { UsageError } from "../workspace/errors.ts";
-import { writeAtomically } from "../workspace/files.ts";
-import { editTask, readInbox } from "../workspace/inbox.ts";
-import { type Facts, formatEntry, type SessionFacts } from "../workspace/journal/entry.ts";
+import { readInbox } from "../workspace/inbox.ts";
+import type { SessionFacts } from "../workspace/journal/entry.ts";
 import { readHistory } from "../workspace/journal/history.ts";
-import { entryPath, newId } from "../workspace/journal/names.ts";
-import { lockWorkspace } from "../workspace/lock.ts";
 import { limitsOf } from "../workspace/project.ts";
 import { requireUsable } from "../workspace/readiness.ts";
 import { fetchProject } from "../workspace/remote.ts";
-import { knownSecrets } from "../workspace/secrets.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { type Decided, decide, quotedWords } from "./decide.ts";
 import { land } from "./landing.ts";
+import { decideProposal } from "./memory/approval.ts";
 import { taskNamed } from "./named.ts";
 import { type Oversight, watchedBy } from "./observer.ts";
 import { stateOnceMerged, type Waiting, waitingResult } from "./settle.ts";
 import { shellWord } from "./wording.ts";
-
-/** Whether the decision was carried out, and what to tell the person. */
-export interface Decided {
-  ok: boolean;
-  task: string;
-  message: string;
-}
 
 export interface Review {
   task: string;
@@ -63,6 +50,9 @@ export async function approve(
   options: Oversight & { commit?: string } = {},
 ): Promise<Decided> {
   await requireUsable(workspace);
+  const proposal = await decideProposal(workspace, name);
+  if (proposal) return proposal;
+
   const { task, waiting } = await inReview(workspace, name);
   const answer = (ok: boolean, message: string): Decided => ({ ok, task: task.id, message });
   if (task.state !== "ready_for_review") return answer(false, notInReview(task));
@@ -108,10 +98,13 @@ export async function approve(
 
 export async function reject(workspace: Workspace, name: string, reason: string): Promise<Decided> {
   if (!reason.trim()) throw new UsageError("Give a reason: the next session is told it.");
+  const proposal = await decideProposal(workspace, name, reason);
+  if (proposal) return proposal;
+
   const { task, waiting } = await inReview(workspace, name);
   if (task.state !== "ready_for_review") return { ok: false, task: task.id, message: notInReview(task) };
 
-  const text = `The owner rejected the work, and said:\n\n${reason.trim().replace(/^/gm, "> ")}`;
+  const text = `The owner rejected the work, and said:\n\n${quotedWords(reason)}`;
   await decide(workspace, task, { state: "todo" }, "Reject", {
     kind: "rejection",
     commit: waiting?.commit ?? null,
@@ -131,37 +124,4 @@ async function inReview(workspace: Workspace, name: string): Promise<{ task: Tas
 
 function notInReview({ id, state }: Task): string {
   return `${id} is ${state}, and has no result to review. "cascade review" shows those that have.`;
-}
-
-interface Decision {
-  kind: Exclude<Facts["kind"], "session">;
-  commit: string | null;
-  text: string;
-}
-
-/** Commits a change of state that a person asked for, with an entry where later sessions must know why. */
-export async function decide(
-  workspace: Workspace,
-  task: Task,
-  edit: TaskEdit,
-  verb: string,
-  decision?: Decision,
-): Promise<void> {
-  const { root, clock, settings } = workspace;
-  using _lock = await lockWorkspace(root, settings.limits.loose_ends);
-  await requireUsable(workspace);
-
-  const paths = [task.path];
-  if (decision) {
-    const { kind, commit, text } = decision;
-    const path = entryPath(newId(workspace), `${task.id}-${kind}`);
-    const facts: Facts = { format: 1, kind, task: task.id, ended: new Date(clock.now()).toISOString(), commit };
-    writeAtomically(
-      join(root, path),
-      redact(formatEntry(facts, `# ${task.title}\n\n${text}`), knownSecrets(workspace)),
-    );
-    paths.push(path);
-  }
-  await editTask(workspace, task, edit);
-  await commitPaths(workspace, paths, `${verb} ${task.id}`);
 }

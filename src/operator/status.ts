@@ -2,13 +2,16 @@ import { usageOf } from "../session/budget.ts";
 import { DamagedLog, readLog } from "../session/log.ts";
 import { isRunning, type OpenSession } from "../session/open.ts";
 import type { Usage } from "../session/usage.ts";
+import { questionIn } from "../tasks/asks.ts";
 import { select } from "../tasks/select.ts";
 import { isClosed, type Problem, type Task } from "../tasks/task.ts";
 import { messageOf } from "../workspace/errors.ts";
+import { readLessons } from "../workspace/lessons.ts";
 import { isLocked } from "../workspace/lock.ts";
 import { requireUsable } from "../workspace/readiness.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { DEFERRING } from "./deferrals.ts";
+import { isProposed } from "./memory/approval.ts";
 import { isPaused } from "./pause.ts";
 import { waitingResult } from "./settle.ts";
 import { type Survey, survey } from "./survey.ts";
@@ -32,7 +35,8 @@ export interface Status {
 }
 
 export interface Need {
-  kind: "review" | "triage" | "waiting";
+  kind: "review" | "question" | "proposal" | "triage" | "waiting";
+  /** For a proposed lesson, the lesson's id. */
   task: string;
   text: string;
   /** The command, or the edit, that deals with it. */
@@ -42,6 +46,8 @@ export interface Need {
 export async function status(workspace: Workspace): Promise<Status> {
   const known = await survey(workspace, { credentials: true });
   const { ranked, next, problems } = select(known.inbox, known.world);
+  const lessons = await readLessons(workspace.root);
+  const proposedLessons = lessons.lessons.filter(({ status }) => status === "proposed");
   const { daily_cost, daily_sessions } = workspace.settings.limits;
 
   const deferred = new Map<string, Status["deferred"][number]>();
@@ -54,12 +60,12 @@ export async function status(workspace: Workspace): Promise<Status> {
     paused: isPaused(workspace.root),
     daemon: isLocked(workspace.root, "daemon"),
     sessions: known.open.map((open) => sessionOf(workspace, open)),
-    needsYou: await needsOf(workspace, known),
+    needsYou: [...(await needsOf(workspace, known)), ...proposedLessons.map((lesson) => proposal("lesson", lesson))],
     next: next ? viewOf(next) : null,
     ready: ranked.filter(({ held }) => !held).length,
     deferred: [...deferred.values()],
     today: { cost: known.day.cost, sessions: known.day.sessions, dailyCost: daily_cost, dailySessions: daily_sessions },
-    problems,
+    problems: [...problems, ...lessons.problems],
   };
 }
 
@@ -80,6 +86,8 @@ async function needsOf(workspace: Workspace, known: Survey): Promise<Need[]> {
       const waiting = await waitingResult(workspace, known.history, task);
       const text = waiting ? verdictLabel(waiting.entry.facts) : "put in review by hand";
       needs.push({ kind: "review", task: task.id, text, next: `cascade review ${shellWord(task.id)}` });
+    } else if (isProposed(task)) {
+      needs.push(proposal("task", task));
     } else if (!isClosed(task.state) && task.state !== "someday") {
       needs.push(...waitsOnPerson(task, known));
     }
@@ -87,8 +95,15 @@ async function needsOf(workspace: Workspace, known: Survey): Promise<Need[]> {
   return needs;
 }
 
+function proposal(kind: "task" | "lesson", { id, title }: { id: string; title: string }): Need {
+  return { kind: "proposal", task: id, text: `${kind}: ${title}`, next: `cascade review ${shellWord(id)}` };
+}
+
 function waitsOnPerson(task: Task, { world }: Survey): Need[] {
   return task.waitingFor.flatMap((wait): Need[] => {
+    const question = questionIn(wait.text);
+    if (question)
+      return [{ kind: "question", task: task.id, text: question, next: `cascade answer ${shellWord(task.id)} "…"` }];
     const need = { task: task.id, text: wait.text, next: `edit ${task.path}` };
     if (wait.kind === "triage" && !world.isMet(wait, task)) return [{ kind: "triage", ...need }];
     return wait.kind === "person" ? [{ kind: "waiting", ...need }] : [];

@@ -3,8 +3,8 @@ import { askToStop, leaveSteering } from "../session/steering.ts";
 import { UsageError } from "../workspace/errors.ts";
 import { readInbox } from "../workspace/inbox.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import type { Decided } from "./decide.ts";
 import { taskNamed } from "./named.ts";
-import type { Decided } from "./review.ts";
 
 export async function steer(workspace: Workspace, name: string, text: string): Promise<Decided> {
   if (!text.trim()) throw new UsageError("Give the words for the model.");

@@ -14,6 +14,8 @@ export interface Call {
 /** The model's present conversation, as the log has it. */
 export interface Conversation {
   opening: EventOf<"context.started">;
+  /** All that its thread has logged since the opening. */
+  events: Logged[];
   messages: Message[];
   /** The model's last reply, unless someone has spoken to it since. */
   reply: EventOf<"request.completed"> | undefined;
@@ -24,13 +26,16 @@ export interface Conversation {
   tokens: number;
 }
 
-export function conversationOf(events: readonly Logged[]): Conversation | undefined {
+/** The main agent's, or that of the sub-agent on `thread`. */
+export function conversationOf(log: readonly Logged[], thread?: number): Conversation | undefined {
+  const events = log.filter((event) => event.thread === thread);
   const start = events.findLastIndex(({ type }) => type === "context.started");
   const opening = events[start];
   if (opening?.type !== "context.started") return undefined;
 
   const conversation: Conversation = {
     opening,
+    events: events.slice(start + 1),
     messages: [],
     reply: undefined,
     unanswered: [],
@@ -38,7 +43,7 @@ export function conversationOf(events: readonly Logged[]): Conversation | undefi
     tokens: 0,
   };
   tell(conversation, { type: "text", text: opening.text });
-  for (const event of events.slice(start + 1)) apply(conversation, event);
+  for (const event of conversation.events) apply(conversation, event);
   return conversation;
 }
 

@@ -40,6 +40,27 @@ const conclusionSchema = z
   })
   .and(outcomeSchema);
 
+/** What a call asks to have kept. */
+const memoSchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("note"), text: z.string(), replace: z.boolean().optional() }),
+  z.object({ kind: z.literal("lesson"), title: z.string(), keywords: z.array(z.string()), rule: z.string() }),
+  z.object({
+    kind: z.literal("task"),
+    id: z.string(),
+    title: z.string(),
+    body: z.string(),
+    requires: z.array(z.string()),
+  }),
+]);
+
+/** What becomes of a proposed lesson or task. `replaces` is the digest of the file that it may be written over. */
+const proposalSchema = z.object({
+  kind: z.enum(["lesson", "task"]),
+  id: z.string(),
+  fate: z.enum(["active", "proposed", "merged", "known"]),
+  file: z.object({ path: z.string(), text: z.string(), replaces: z.string().optional() }).optional(),
+});
+
 const stage = z.enum(["baseline", "verdict", "base-tests", "new-tests", "merge"]);
 const block = z.looseObject({ type: z.string() });
 const tokens = z.object({
@@ -80,6 +101,7 @@ const eventSchema = z.discriminatedUnion("type", [
     /** Attempts used before this one, and the entries that tell of them. */
     attempts: z.number(),
     trail: z.array(z.string()),
+    blackboard: z.array(z.string()).optional(),
     /** What the session may spend, once cut to what is left of the day. */
     allowance: z.number(),
     model: z.string().nullable(),
@@ -125,6 +147,7 @@ const eventSchema = z.discriminatedUnion("type", [
     output: z.string(),
     isError: z.boolean(),
     ending: endingSchema.optional(),
+    memo: memoSchema.optional(),
   }),
   event("engine.ended", { ending: endingSchema }),
   /** `key` names what was handed in, so that the same work is not judged twice. */
@@ -132,15 +155,23 @@ const eventSchema = z.discriminatedUnion("type", [
   event("session.concluded", { conclusion: conclusionSchema }),
   event("branch.chosen", { branch: z.string() }),
   event("landing.completed", { landing: z.enum(["merged", "repair", "held"]), cause: z.string() }),
+  event("proposals.planned", { proposals: z.array(proposalSchema) }),
   event("session.ended", { journal: z.string().nullable() }),
 ]);
 
-/** `at` is the time of day. `awake` is how long the engine has worked so far, in milliseconds. */
-export const loggedSchema = z.object({ at: z.number(), awake: z.number() }).and(eventSchema);
+/**
+ * `at` is the time of day. `awake` is how long the engine has worked so far, in milliseconds. `thread` numbers the
+ * sub-agent whose conversation the event is part of.
+ */
+export const loggedSchema = z
+  .object({ at: z.number(), awake: z.number(), thread: z.number().optional() })
+  .and(eventSchema);
 
-export type SessionEvent = z.input<typeof eventSchema>;
+export type SessionEvent = z.input<typeof eventSchema> & { thread?: number };
 export type Logged = SessionEvent & { at: number; awake: number };
 export type EventOf<Type extends SessionEvent["type"]> = Extract<Logged, { type: Type }>;
 export type Ending = z.input<typeof endingSchema>;
 export type Conclusion = z.input<typeof conclusionSchema>;
+export type Memo = z.input<typeof memoSchema>;
+export type Proposal = z.input<typeof proposalSchema>;
 export type Stage = z.output<typeof stage>;

@@ -1,3 +1,4 @@
+import { awaitingApproval, type Proposed } from "../../operator/memory/approval.ts";
 import { type Review, reviews } from "../../operator/review.ts";
 import { shellWord } from "../../operator/wording.ts";
 import { loadWorkspace } from "../../workspace/workspace.ts";
@@ -10,12 +11,27 @@ const DIFF_LINES = 80;
 const DIFF_STYLES: Record<string, Style> = { "+": "green", "-": "red", "@": "cyan", d: "bold" };
 
 export default async function ({ dir, json, args: [id] }: Invocation): Promise<number> {
-  const waiting = await reviews(await loadWorkspace(dir), id);
-  if (json) printJson({ reviews: waiting });
-  else if (waiting.length === 0) print(id ? `${id} has no result to review.` : "Nothing awaits review.");
-  else
-    print(waiting.map((review) => textOf(review, waiting.length > 1)).join(`\n\n${paint("dim", "─".repeat(60))}\n\n`));
+  const workspace = await loadWorkspace(dir);
+  const proposals = await awaitingApproval(workspace, id);
+  const waiting = id !== undefined && proposals.length > 0 ? [] : await reviews(workspace, id);
+  const texts = [...waiting.map((review) => textOf(review, waiting.length > 1)), ...proposals.map(proposalText)];
+  if (json) printJson({ reviews: waiting, proposals });
+  else if (texts.length === 0) print(id ? `${id} has no result to review.` : "Nothing awaits review.");
+  else print(texts.join(`\n\n${paint("dim", "─".repeat(60))}\n\n`));
   return EXIT.ok;
+}
+
+function proposalText({ kind, id, path, text, terms }: Proposed): string {
+  const label = kind === "task" ? "It requires" : "It is given on";
+  return [
+    paint("dim", `A proposed ${kind}, in ${path}`),
+    // As it stands, since these are the words that a later session will be given.
+    text,
+    terms.length > 0 && `${label}: ${terms.join(", ")}`,
+    `- Accept: cascade approve ${shellWord(id)}\n- Decline: cascade reject ${shellWord(id)} "why"`,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
 }
 
 function textOf({ task, title, result }: Review, cut: boolean): string {

@@ -4,41 +4,72 @@ import { limitReached } from "../../session/budget.ts";
 import { type Conversation, conversationOf, textOf } from "../../session/conversation.ts";
 import type { Ending } from "../../session/events.ts";
 import { costOf, type Price } from "../../session/prices.ts";
-import type { Engine, Job } from "../engine.ts";
+import type { Engine, Job, SubAgent } from "../engine.ts";
 import type { Model } from "../model.ts";
-import { TOOLS } from "../tools/all.ts";
-import { specOf } from "../tools/tool.ts";
+import { SUB_AGENT_TOOLS, TOOLS } from "../tools/all.ts";
+import { delegateTo } from "../tools/delegate.ts";
+import { specOf, type Tool } from "../tools/tool.ts";
 import { answerCalls, CUT_SHORT } from "./calls.ts";
+import { isFull, needsLongCache, needsWarning, RESET_WARNING } from "./context.ts";
 
 const MAX_REPLY_TOKENS = 16_000;
 
-export function agentEngine(model: Model, price: Price | undefined): Engine {
-  return { repairs: true, work: (job) => work(job, model, price) };
+/** The session's main agent, or one that it has delegated to. */
+interface Agent {
+  job: Job;
+  model: Model;
+  price: Price | undefined;
+  tools: readonly Tool[];
+  subAgent?: SubAgent;
 }
 
-async function work(job: Job, model: Model, price: Price | undefined): Promise<Ending> {
+export function agentEngine(model: Model, price: Price | undefined): Engine {
+  return {
+    repairs: true,
+    work(job) {
+      const delegate = delegateTo((subAgent) => work({ job, model, price, tools: SUB_AGENT_TOOLS, subAgent }));
+      return work({ job, model, price, tools: [...TOOLS, delegate] });
+    },
+  };
+}
+
+async function work(agent: Agent): Promise<Ending> {
+  const { job, tools, subAgent } = agent;
   for (;;) {
     job.signal.throwIfAborted();
-    await answerCalls(job, TOOLS, await current(job));
-    await job.steer();
+    await answerCalls(job, tools, await current(agent));
+    if (!subAgent) await job.steer();
 
-    let conversation = await current(job);
+    const conversation = await current(agent);
     const ending = endingOf(conversation) ?? limitReached(job.log.events, job.limits);
     if (ending) return ending;
 
-    if (isFull(conversation, job.limits.context)) conversation = await restart(job);
-    const trouble = await step(job, conversation, model, price);
+    await prepare(agent, conversation);
+    const trouble = await step(agent, await current(agent));
     if (trouble) return trouble;
   }
 }
 
-async function current(job: Job): Promise<Conversation> {
-  return conversationOf(job.log.events) ?? restart(job);
+async function current(agent: Agent): Promise<Conversation> {
+  return conversationOf(agent.job.log.events, agent.subAgent?.thread) ?? restart(agent);
 }
 
-async function restart(job: Job): Promise<Conversation> {
-  job.log.append({ type: "context.started", tools: TOOLS.map(specOf), ...(await job.prompt()) });
-  return current(job);
+async function restart(agent: Agent): Promise<Conversation> {
+  const { job, tools, subAgent } = agent;
+  const prompt = await job.prompt(subAgent);
+  job.log.append({ type: "context.started", thread: subAgent?.thread, tools: tools.map(specOf), ...prompt });
+  return current(agent);
+}
+
+/** Adds what the model should hear with its results, or starts afresh when the conversation is full. */
+async function prepare(agent: Agent, conversation: Conversation): Promise<void> {
+  const { log, limits, memory } = agent.job;
+  // A paused turn must go back as it came.
+  const isPaused = conversation.reply?.stop === "pause_turn";
+  if (!isPaused) memory.remind(conversation);
+  if (isFull(conversation, limits.context)) await restart(agent);
+  else if (!isPaused && needsWarning(conversation, limits.context))
+    log.append({ ...RESET_WARNING, thread: conversation.opening.thread });
 }
 
 /** A reply that calls no tool counts as `finish`, unless it was cut short or only paused. */
@@ -52,37 +83,30 @@ function endingOf({ ending, reply }: Conversation): Ending | undefined {
     : { kind: "finished", summary: textOf(reply.content) };
 }
 
-/** A conversation gets a few turns in any case: one whose opening fills the context would be reset for ever. */
-function isFull({ tokens, messages, reply }: Conversation, limit: number): boolean {
-  return reply?.stop === "model_context_window_exceeded" || (tokens >= limit && messages.length > 5);
-}
-
-async function step(
-  job: Job,
-  conversation: Conversation,
-  model: Model,
-  price: Price | undefined,
-): Promise<Ending | undefined> {
+async function step(agent: Agent, { opening, messages }: Conversation): Promise<Ending | undefined> {
+  const { job, model, price } = agent;
   const { log, signal, onText } = job;
-  const { opening, messages } = conversation;
+  const { thread } = opening;
 
-  log.append({ type: "request.started" });
+  log.append({ type: "request.started", thread });
   const result = await model.ask({
     system: opening.system,
     tools: opening.tools,
     messages,
     maxTokens: MAX_REPLY_TOKENS,
+    longCache: needsLongCache(log.events),
     signal,
     onText,
   });
   if (result.kind === "reply") {
     const { content, stop, usage } = result;
-    log.append({ type: "request.completed", content, stop, usage, cost: price ? costOf(usage, price) : null });
+    log.append({ type: "request.completed", thread, content, stop, usage, cost: price ? costOf(usage, price) : null });
     return undefined;
   }
 
   log.append({
     type: "request.failed",
+    thread,
     cause: result.kind === "too-long" ? "The prompt is too long." : result.message,
   });
   switch (result.kind) {
@@ -93,7 +117,7 @@ async function step(
     case "too-long":
       if (messages.length === 1)
         return { kind: "failed", reason: "error", cause: "The task alone is too long for the model. Shorten it." };
-      await restart(job);
+      await restart(agent);
       return undefined;
   }
 }

@@ -12,32 +12,42 @@ const WAS_CUT = "Your reply was cut off, so nothing in it was run. Go on in smal
 export async function answerCalls(job: Job, tools: readonly Tool[], conversation: Conversation): Promise<void> {
   const { log } = job;
   const { reply, unanswered, messages } = conversation;
+  const { thread } = conversation.opening;
   const wasCut = CUT_SHORT.has(reply?.stop ?? "");
-  let ended = conversation.ending !== undefined || reply?.stop === "refusal";
+  const wasRefused = reply?.stop === "refusal";
+  let ended = conversation.ending !== undefined;
 
   for (const call of unanswered) {
     const { id, name, input } = call;
-    if (!call.interrupted) log.append({ type: "tool.started", id, name, input });
+    if (!call.interrupted) log.append({ type: "tool.started", thread, id, name, input });
+    const isLate = ended && !tools.some((tool) => tool.name === name && tool.runsAfterEnding);
     let result: ToolResult;
     if (wasCut) result = refusal(WAS_CUT);
-    else if (ended) result = refusal("Not run: your turn had ended.");
+    else if (wasRefused || isLate) result = refusal("Not run: your turn had ended.");
     else result = await runCall(job, tools, call);
     ended ||= result.ending !== undefined;
-    log.append({ type: "tool.completed", id, isError: false, ...result, output: redact(result.output, job.secrets) });
+    log.append({
+      type: "tool.completed",
+      thread,
+      id,
+      isError: false,
+      ...result,
+      output: redact(result.output, job.secrets),
+    });
   }
 
   const awaitsWord = wasCut && unanswered.length === 0 && messages.at(-1)?.role === "assistant";
   if (awaitsWord && reply?.stop !== "model_context_window_exceeded")
-    log.append({ type: "message", source: "notice", text: WAS_CUT });
+    log.append({ type: "message", thread, source: "notice", text: WAS_CUT });
 }
 
 async function runCall(job: Job, tools: readonly Tool[], { name, input, interrupted }: Call): Promise<ToolResult> {
-  if (interrupted) {
+  const tool = tools.find((known) => known.name === name);
+  if (interrupted && !tool?.resumes) {
     return refusal(
       "Interrupted: Cascade was restarted during this call, and background processes are gone. See how far it got before you repeat it.",
     );
   }
-  const tool = tools.find((known) => known.name === name);
   if (!tool) return refusal(`There is no tool "${name}". Use one of: ${tools.map((known) => known.name).join(", ")}.`);
 
   const parsed = tool.input.safeParse(input);

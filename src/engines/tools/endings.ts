@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { waitForAnswer } from "../../tasks/asks.ts";
 import { refusal, tool } from "./tool.ts";
 
 export const finish = tool({
@@ -35,4 +36,16 @@ export const block = tool({
     const refused = await job.refuseWait(waitingFor);
     return refused ? refusal(refused) : { output: "The task will wait.", ending: { kind: "blocked", waitingFor } };
   },
+});
+
+export const ask = tool({
+  name: "ask",
+  description:
+    "Put a question that only the owner can settle, and stop. The next session has your work and the answer.",
+  input: z.object({ question: z.string().trim().min(1).max(1000) }),
+  resumes: true,
+  run: async ({ question }) => ({
+    output: "The task will wait for the answer.",
+    ending: { kind: "blocked", waitingFor: waitForAnswer(question) },
+  }),
 });

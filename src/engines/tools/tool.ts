@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Ending } from "../../session/events.ts";
+import type { Ending, Memo } from "../../session/events.ts";
 import type { ToolSpec } from "../../session/message.ts";
 import type { Job } from "../engine.ts";
 
@@ -8,12 +8,17 @@ export interface ToolResult {
   isError?: boolean;
   /** Set by a tool that ends the model's turn. */
   ending?: Ending;
+  memo?: Memo;
 }
 
 export interface Tool<Input = unknown> {
   name: string;
   description: string;
   input: z.ZodType<Input>;
+  /** A call that a kill interrupted is run again, since that repeats nothing. */
+  resumes?: true;
+  /** It is run even when an earlier call of the same reply has ended the turn. */
+  runsAfterEnding?: true;
   run(input: Input, job: Job): Promise<ToolResult>;
 }
 

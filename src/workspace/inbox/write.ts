@@ -42,9 +42,7 @@ export async function editTask(place: Place, task: Task, edit: TaskEdit): Promis
 export async function createTask(place: Place, draft: Draft): Promise<Task> {
   const dialect = nativeDialect(place.timezone);
   const text = await render(draft);
-  if (draft.id !== undefined && `${draft.id}.md`.split("/").some((part) => !part || dialect.ignores(part))) {
-    throw new UsageError(`${quoted(draft.id ?? "")} cannot be the id of a task. Choose another.`);
-  }
+  if (draft.id !== undefined) requireId(dialect, draft.id);
   for (let number = 1; ; number++) {
     const id = draft.id ?? slug(draft.title) + (number > 1 ? `-${number}` : "");
     const path = `${TASKS_FOLDER}/${id}.md`;
@@ -53,6 +51,20 @@ export async function createTask(place: Place, draft: Draft): Promise<Task> {
     if (!existsSync(join(place.root, path)) && createFile(join(place.root, path), text)) return task;
     if (draft.id) throw new UsageError(`${path} is already there. Choose another id, or edit that task.`);
   }
+}
+
+/** The file that a draft would be, known to be a readable task. Nothing is written. */
+export async function draftTask(place: Place, draft: Draft & { id: string }): Promise<{ path: string; text: string }> {
+  const dialect = nativeDialect(place.timezone);
+  const file = { path: `${TASKS_FOLDER}/${draft.id}.md`, text: await render(draft) };
+  requireId(dialect, draft.id);
+  readDraft(dialect, file.path, Buffer.from(file.text));
+  return file;
+}
+
+function requireId(dialect: Dialect, id: string): void {
+  if (`${id}.md`.split("/").some((part) => !part || dialect.ignores(part)))
+    throw new UsageError(`${quoted(id)} cannot be the id of a task. Choose another.`);
 }
 
 /** Makes the file for a sentence in the queue. The file records the sentence, so the queue needs no edit. */

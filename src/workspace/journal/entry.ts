@@ -31,6 +31,8 @@ const sessionSchema = z
     model: z.string().nullable(),
     usage: z.object({ steps: z.number(), tokens: z.number(), cost: z.number().nullable() }),
     lessons: z.array(z.string()),
+    /** The model's notes, for the next session on this work. */
+    blackboard: z.array(z.string()).optional(),
     /** Attempts used so far, and the task as the session left it: a task that differs was edited by a person. */
     attempts: z.number(),
     state: z.enum(STATES),
@@ -43,7 +45,7 @@ const sessionSchema = z
 /** What a person decided. `repair` is an approval that could not be merged. */
 const decisionSchema = z.object({
   format: z.literal(1),
-  kind: z.enum(["rejection", "repair"]),
+  kind: z.enum(["rejection", "repair", "answer"]),
   task: z.string(),
   ended: instant,
   commit: commit.nullable(),

@@ -79,6 +79,7 @@ export const settingsSchema = section({
   setup: list.default([]).describe("Installs dependencies in a checkout."),
   land: oneOf(LANDINGS).default("branch").describe("What becomes of a verified commit."),
   protect: list.default([]).describe("Globs that no session may change."),
+  learn: oneOf(["auto", "review"]).default("auto").describe("Whether a lesson from verified work needs approval."),
   model: model.prefault({}),
   limits: limits.transform((given): Limits => ({ ...DEFAULT_LIMITS, ...given })).prefault({}),
   sandbox: sandbox.transform((given) => ({ ...DEFAULT_SANDBOX, ...given })).prefault({}),

@@ -1,0 +1,8 @@
+import { answer as answerTask } from "../../operator/memory/answer.ts";
+import { loadWorkspace } from "../../workspace/workspace.ts";
+import { answer } from "../answer.ts";
+import type { Invocation } from "../invocation.ts";
+
+export default async function ({ dir, json, args: [id = "", ...text] }: Invocation): Promise<number> {
+  return answer(await answerTask(await loadWorkspace(dir), id, text.join(" ")), json);
+}
