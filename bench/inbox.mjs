@@ -13,6 +13,9 @@ const asked = process.argv.slice(2).map(Number).filter(Boolean);
 const SIZES = asked.length > 0 ? asked : [100, 1000, 10_000, 100_000];
 const JOURNAL = { tasks: 10_000, entries: 10_000 };
 const PATIENCE_MS = 120_000;
+const ROUNDS_MS = 20_000;
+/** Peers that the next size would take past our patience. */
+const tooSlow = new Set();
 
 const scratch = mkdtempSync(join(tmpdir(), "cascade-bench-"));
 const env = { PATH: process.env.PATH, HOME: scratch };
@@ -69,14 +72,17 @@ function time({ cwd, command, before }) {
 /** The best of several rounds, taken in turn so that other load falls on all alike. Slow commands get fewer. */
 function race(runners, rounds) {
   const best = {};
+  const entrants = Object.entries(runners).filter(([name, { command }]) => command[0] && !tooSlow.has(name));
   for (let round = 0; round < rounds; round++) {
-    for (const [name, runner] of Object.entries(runners)) {
+    for (const [name, runner] of entrants) {
       const { wall = Infinity, cpu = Infinity } = best[name] ?? {};
-      if (!runner.command[0] || (best[name] && wall * round > 20_000)) continue;
+      if (best[name] && wall * round > ROUNDS_MS) continue;
+      if (round === 0 && name.startsWith("warm")) time(runner);
       const now = time(runner);
       best[name] = { wall: Math.min(wall, now.wall), cpu: Math.min(cpu, now.cpu) };
     }
   }
+  for (const name of ["gptodo", "Backlog.md"]) if (best[name]?.wall > PATIENCE_MS / 5) tooSlow.add(name);
   return best;
 }
 

@@ -1,6 +1,7 @@
 // Bundles the command, since loose modules take three times as long to load. Each command is a chunk of its own.
 import { chmodSync, rmSync } from "node:fs";
 import { build } from "esbuild";
+import { oneChunk } from "./one-chunk.mjs";
 import { copyParser, writeLicences } from "./third-party.mjs";
 
 rmSync("dist", { recursive: true, force: true });
@@ -16,6 +17,7 @@ const { metafile } = await build({
   minifyWhitespace: true,
   metafile: true,
   logLevel: "warning",
+  plugins: [oneChunk("src/cli/main.ts", ["src/operator/tasks.ts", "src/workspace/workspace.ts", "src/cli/exit.ts"])],
   // Bundled CommonJS packages still call `require` for Node's own modules.
   banner: {
     js: 'import { createRequire as __require_ } from "node:module"; const require = __require_(import.meta.url);',
