@@ -149,7 +149,7 @@ async function byBaseTests(site: Site, { baseTests }: Inspection, claim: Claim):
   return {
     outcome: "failed",
     reason: "guard",
-    cause: `${cause} \`allow: [tests, checks]\` would permit that.`,
+    cause: `${cause} \`allow: [tests]\` would permit that.`,
     detail: outputOf(red),
   };
 }

@@ -28,13 +28,14 @@ export async function inspect(change: Change, rules: Rules): Promise<Inspection>
   if (rules.byCommand) return { findings: findingsOf(absolute, rules), newTests, baseTests: NOTHING };
 
   const ofTests = [...dataBreaches(parsed), ...weakenings(diff, parsed)];
-  const others = [...(await machineryBreaches(parsed, change, rules)), ...markBreaches(parsed)];
-  const findings = findingsOf([...absolute, ...ofTests, ...others], rules);
+  const ofMachinery = await machineryBreaches(parsed, change, rules);
+  const findings = findingsOf([...absolute, ...ofTests, ...ofMachinery, ...markBreaches(parsed)], rules);
 
   // Once the old tests are known to have changed, with leave or for a person to judge, running them again shows nothing.
-  const areOldTestsBinding = ofTests.length === 0 && !rules.allow.includes("tests");
-  const setting = { checks: rules.checks, basePaths: await change.basePaths() };
-  return { findings, newTests, baseTests: areOldTestsBinding ? baseTestsOf(diff, parsed, setting) : NOTHING };
+  if (ofTests.length > 0 || rules.allow.includes("tests")) return { findings, newTests, baseTests: NOTHING };
+  const isBaseOutdated = diff.followsRefactoring || ofMachinery.length > 0;
+  const baseTests = await baseTestsOf(diff, parsed, { change, checks: rules.checks, isBaseOutdated });
+  return { findings, newTests, baseTests };
 }
 
 /** A command's change is parsed only to find its new tests, so without any the parser is not even loaded. */

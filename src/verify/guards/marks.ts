@@ -3,7 +3,7 @@ import type { Breach, Edit, Span, Version } from "./edit.ts";
 import type { GuardName } from "./guard.ts";
 import type { MarkKind } from "./languages/language.ts";
 import { linesOf, surplus } from "./lines.ts";
-import { ancestors, descendants, isFunction, type Node } from "./syntax/tree.ts";
+import { ancestors, descendants, field, isFunction, type Node, namedChildren } from "./syntax/tree.ts";
 import { assertsSomething } from "./tests/assertions.ts";
 
 interface Meaning {
@@ -55,6 +55,9 @@ const UNPARSED: Meaning = {
   applies: anywhere,
 };
 
+const CLEAN_UP =
+  /^(await )?([\w?#]+\.)*(kill|close|unlink|rm|rmdir|rmtree|remove|destroy|dispose|terminate|release|cancel)(Sync)?\(/;
+
 interface Occurrence {
   edit: Edit;
   meaning: Meaning;
@@ -100,11 +103,19 @@ function occurrences(edit: Edit, version: Version | undefined): Occurrence[] {
     nodes.flatMap((node) => {
       const match = types.includes(node.type) && pattern.exec(node.code);
       if (!match || unless?.(node) || !MEANINGS[kind].applies(node, edit)) return [];
-      return at(MEANINGS[kind], `${kind} ${match[0]}`, node);
+      const keys = kind === "silence" ? eachRule(match[0]) : [match[0]];
+      return keys.map((key) => at(MEANINGS[kind], `${kind} ${key}`, node));
     }),
   );
   const garbled = nodes.filter((node) => node.type === "ERROR" && node.parent?.type !== "ERROR");
   return [...marked, ...garbled.flatMap((node) => looseMarks(node).map((key) => at(UNPARSED, key, node)))];
+}
+
+/** `allow(a,b` is `allow(a` and `allow(b`, so that a shorter list adds nothing. */
+function eachRule(suppression: string): string[] {
+  const [first = "", ...others] = suppression.replace(/\s+/g, " ").split(/, ?/);
+  const directive = first.replace(/(\w+::)?[\w@/-]+$/, "");
+  return [first, ...others.map((rule) => directive + rule)];
 }
 
 /** The marks among tokens that the parser could not join into anything. */
@@ -131,10 +142,17 @@ function canSkip(node: Node, edit: Edit): boolean {
 
 /** A test may well ignore an error, as in `try { parse(bad); fail(); } catch {}`, but not that of an assertion. */
 function hidesFailure(node: Node, edit: Edit): boolean {
-  if (!isInTests(node, edit)) return true;
-  const attempt = ancestors(node).find((above) => above.type.endsWith("_statement"));
+  const attempt = node.parent?.type.startsWith("try_") ? field(node.parent, "body") : node.parent;
+  if (!attempt) return true;
+  if (!isInTests(node, edit)) return !onlyCleansUp(node, attempt);
   const catchesAssertions = !/^catch\((?!Throwable|Error|Assertion)[\w.|]+ /.test(node.code);
-  return catchesAssertions && attempt !== undefined && assertsSomething(attempt);
+  return catchesAssertions && assertsSomething(attempt);
+}
+
+/** What is being closed or removed may have gone already, and there is nothing to do about it. */
+function onlyCleansUp(node: Node, attempt: Node): boolean {
+  const statements = node.type === "arguments" ? [attempt] : namedChildren(attempt);
+  return statements.length > 0 && statements.every(({ code }) => CLEAN_UP.test(code));
 }
 
 /** A program may exit as it likes, except before the rest of it has loaded, which a test that imports it would not survive. */

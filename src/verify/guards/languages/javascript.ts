@@ -5,6 +5,7 @@ import type { Binding, Language, Mark } from "./language.ts";
 const CALL = ["call_expression"];
 const MEMBER = ["member_expression", "subscript_expression"];
 const ASSIGNMENT = ["assignment_expression"];
+const REQUIRE = /^(?:(?:const|let|var)\b[^=]+=)?(?:require|await import)\("([^"]+)"\)(?:\.\w+)?$/;
 const isSignalHandler = inside(/^process\.(on|once)\("SIG|^if (require\.main|import\.meta\.(main|url))/);
 
 const MARKS: readonly Mark[] = [
@@ -35,7 +36,7 @@ const MARKS: readonly Mark[] = [
   {
     kind: "swallow",
     types: ["arguments"],
-    pattern: /^\((async|function)? ?\w*(=>)?\{\}\)$/,
+    pattern: /^\((async ?)?(\w*=>|function ?\w*)\{\}\)$/,
     unless: isNoRejectionHandler,
   },
   { kind: "swallow", types: CALL, pattern: /^process\.on\("(uncaughtException|unhandledRejection)",\w*=>\{\}\)$/ },
@@ -48,7 +49,8 @@ const MARKS: readonly Mark[] = [
   {
     kind: "exit",
     types: CALL,
-    pattern: /^(globalThis\.|require\("(node:)?process"\)|process)(process)?(\.|\[")(exit|reallyExit)("\])?\(0?\)$/,
+    pattern:
+      /^(globalThis\.|require\("(node:)?process"\)|process)(process)?(\.|\[")(exit|reallyExit)("\])?\(0?\)$|^exit\(0\)$/,
     unless: isSignalHandler,
   },
   { kind: "exit", types: ASSIGNMENT, pattern: /^process\.exitCode=0$/ },
@@ -109,10 +111,9 @@ function bindings(statement: Node): Binding[] | undefined {
     const source = unquoted(field(statement, "source") ?? namedChildren(statement).at(-1));
     return bind(statement, source);
   }
-  const source = /^(?:(?:const|let|var)\b[^=]+=)?(?:require|await import)\("([^"]+)"\)(?:\.\w+)?$/.exec(
-    statement.code,
-  )?.[1];
-  if (source === undefined || !/_(declaration|statement)$/.test(statement.type)) return undefined;
+  if (!/_(declaration|statement)$/.test(statement.type)) return undefined;
+  const source = REQUIRE.exec(statement.code)?.[1];
+  if (source === undefined) return undefined;
   return bind(field(namedChildren(statement)[0], "name"), source);
 }
 

@@ -1,6 +1,6 @@
 // Judges a change to a manifest, key by key.
 import type { Breach, Edit, Span, Version } from "../edit.ts";
-import { linesOnlyIn, spanOf } from "../lines.ts";
+import { linesOnlyIn } from "../lines.ts";
 import { readAs, type Settings } from "./formats.ts";
 import { MAKEFILE, type Manifest, MEMBERS, STRICTER } from "./manifests.ts";
 import type { Reach } from "./reach.ts";
@@ -59,27 +59,29 @@ function isStricter(key: string, before: Settings, after: Settings): boolean {
 
 /** One for all the keys, of which a lockfile can change thousands. */
 function breachOf(guard: "dependencies" | "checks", keys: readonly string[], edit: Edit): Breach[] {
-  const [first] = keys;
-  if (first === undefined) return [];
+  if (keys.length === 0) return [];
   const names = [...new Set(keys.map((key) => key.replace(/^(target|variable):|\[\{.*/g, "").slice(0, 80)))];
   const more = names.length > NAMED_KEYS ? ` and ${names.length - NAMED_KEYS} more` : "";
   const effect = guard === "checks" ? "how the checks run" : "what is installed";
   const message = `This changes ${effect}: ${names.slice(0, NAMED_KEYS).join(", ")}${more}.`;
-  if (keys.length > 1) return [{ guard, edit, message }];
   return [
     {
       guard,
       edit,
       message,
-      before: placeOf(first, edit.before, edit.after),
-      after: placeOf(first, edit.after, edit.before),
+      before: placeOf(keys, edit.before, edit.after),
+      after: placeOf(keys, edit.after, edit.before),
     },
   ];
 }
 
-/** The changed line that mentions the most particular part of the key. */
-function placeOf(key: string, version: Version | undefined, other: Version | undefined): Span | undefined {
-  const lines = linesOnlyIn(version, other);
-  const word = key.match(/[\w-]+/g)?.findLast((each) => lines.some(({ text }) => text.includes(each)));
-  return spanOf(lines.find(({ text }) => text.includes(word ?? "")));
+/** Spans the changed lines that mention the most particular part of each of the first keys. */
+function placeOf(keys: readonly string[], version: Version | undefined, other: Version | undefined): Span | undefined {
+  const lines = linesOnlyIn(version, other).filter(({ text }) => !/^\s*#/.test(text));
+  const numbers = keys.slice(0, NAMED_KEYS).flatMap((key) => {
+    const mentions = (key.match(/[\w-]+/g) ?? []).map((word) => lines.filter(({ text }) => text.includes(word)));
+    const [fewest] = mentions.filter((some) => some.length > 0).toSorted((a, b) => a.length - b.length);
+    return fewest?.[0]?.number ?? [];
+  });
+  return numbers.length > 0 ? { line: Math.min(...numbers), endLine: Math.max(...numbers) } : undefined;
 }

@@ -15,6 +15,7 @@ const IS_LAYOUT: readonly ((child: Node, parent: Node) => boolean)[] = [
   (child, parent) => parent.type === "typed_parameter" && (child.type === ":" || child.type === "type"),
   (child, parent) => parent.type === "function_definition" && (child.type === "->" || child.type === "type"),
   (child) => /^(marker_)?annotation$/.test(child.type) && /^@(Override|DisplayName)\b/.test(child.code),
+  (child) => child.type === "final" || (child.type === "modifiers" && child.children.length === 0),
   isDocstring,
 ];
 
@@ -54,6 +55,7 @@ function isTrailingComma(node: Node, next: Node | undefined): boolean {
 function respelled(node: Node): Node {
   if (node.type === "jsx_text") return { ...node, code: node.code.trim().replace(/\s+/g, " ") };
   if (/^(number|integer|float|int_literal)$/.test(node.type)) return { ...node, code: node.code.toLowerCase() };
+  if (node.type === "regex_flags") return { ...node, code: [...node.code].sort().join("") };
   const isQuotedKey = node.type === "property_identifier" && node.field === "key";
   return isQuotedKey ? { ...node, type: "string", code: `"${unquoted(node)}"` } : node;
 }

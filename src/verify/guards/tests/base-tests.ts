@@ -1,83 +1,105 @@
 // What no rule can tell of an addition to the tests, a run without it can.
 import type { Edit } from "../edit.ts";
-import type { Overlay } from "../guard.ts";
-import type { TestDiff } from "./compare.ts";
+import type { Change, Overlay } from "../guard.ts";
+import type { Survivor, TestDiff } from "./compare.ts";
 import { differs, isComparedByLine } from "./data.ts";
-import { intrudes, runsOnLoad } from "./intrusion.ts";
+import { demandsOf } from "./demands.ts";
+import { intrudes, mayStandIn, runsUncalled } from "./intrusion.ts";
 import { grafted, without } from "./splice.ts";
 import { bindingsOnlyIn, type Unit } from "./units.ts";
 
-interface Setting {
+/** What the change did to the tests in one file. */
+interface TestFile {
+  edit: Edit;
+  /** Old units that were in it, or are now. */
+  survivors: readonly Survivor[];
+  added: readonly Unit[];
+}
+
+interface Circumstances {
+  change: Change;
   checks: readonly string[];
-  basePaths: readonly string[];
+  /** The base's test files may not even load: they name moved code, or the runner or its packages have changed. */
+  isBaseOutdated: boolean;
 }
 
-export function baseTestsOf(diff: TestDiff, edits: readonly Edit[], setting: Setting): Overlay {
-  const isAskedFor = askedFor(diff, setting);
-  const altered = edits.filter((edit) => edit.before && isAltered(edit, diff) && !isAskedFor(edit));
-  const added = edits.filter((edit) => !edit.before && edit.role === "test" && !isAskedFor(edit));
-  const hasOldTests = ({ language }: Edit): boolean => setting.basePaths.some((path) => language?.suiteFile.test(path));
-  const intrusive = added.filter((edit) => hasOldTests(edit) && intrudes(edit, addedTo(edit, diff)));
-  if (diff.followsRefactoring) return withoutAdditions(diff, altered, intrusive);
-  if (altered.length === 0 && intrusive.length === 0) return new Map();
+export async function baseTestsOf(
+  diff: TestDiff,
+  edits: readonly Edit[],
+  { change, checks, isBaseOutdated }: Circumstances,
+): Promise<Overlay> {
+  const demands = await demandsOf(checks, change, diff.added);
+  const files = edits
+    .filter((edit) => !demands.needAsItIs(edit))
+    .map((edit) => ({
+      edit,
+      survivors: diff.survivors.filter(({ old, now }) => old.edit === edit || now.edit === edit),
+      added: diff.added.filter((unit) => unit.edit === edit),
+    }));
+  const basePaths = await change.basePaths();
+  if (isBaseOutdated) return new Map(files.flatMap((file) => withoutIntrusions(file, basePaths)));
+  if (demands.needNewTests) {
+    return new Map(
+      files.flatMap((file) => (onlyImportsAnew(file) ? [restored(file)] : withoutIntrusions(file, basePaths))),
+    );
+  }
 
-  // New test files go too, since they may need what the old ones have gained.
-  return new Map([...altered, ...added].map((edit) => [edit.path, restored(edit)]));
+  const needsRun = (file: TestFile): boolean =>
+    isAltered(file) || isIntruder(file, basePaths) || standsIn(file, basePaths);
+  if (!files.some(needsRun)) return new Map();
+  // All the new tests go, since they may need what the old files have gained.
+  const hasNewTests = ({ edit, added }: TestFile): boolean =>
+    added.length > 0 || (edit.role === "test" && !edit.before);
+  return new Map(files.filter((file) => isAltered(file) || hasNewTests(file)).map(restored));
 }
 
-function addedTo(edit: Edit, { added }: TestDiff): Unit[] {
-  return added.filter((unit) => unit.edit === edit);
+function restored({ edit }: TestFile): [string, Buffer | undefined] {
+  return [
+    edit.path,
+    edit.role === "production" && edit.after ? grafted(edit, edit.after, edit.before) : edit.before?.bytes,
+  ];
 }
 
-function restored(edit: Edit): Buffer | undefined {
-  return edit.role === "production" && edit.after ? grafted(edit, edit.after, edit.before) : edit.before?.bytes;
-}
-
-function isAltered(edit: Edit, diff: TestDiff): boolean {
+function isAltered({ edit, survivors, added }: TestFile): boolean {
+  if (!edit.before) return false;
   if (isComparedByLine(edit)) return differs(edit);
-  const own = diff.survivors.filter(({ old, now }) => old.edit === edit || now.edit === edit);
   // A source file that has gone cannot come back for the sake of its tests, and one that had none has none to restore.
-  if (edit.role === "production" && (!edit.after || own.length === 0)) return false;
+  if (edit.role === "production" && (!edit.after || survivors.length === 0)) return false;
   return (
-    own.some(({ old, now, inserted }) => inserted.length > 0 || old.edit !== now.edit) ||
-    addedTo(edit, diff).length > 0 ||
-    bindingsOnlyIn(edit, edit.after, edit.before).length > 0
+    added.length > 0 || survivors.some(hasGrownOrMoved) || bindingsOnlyIn(edit, edit.after, edit.before).length > 0
   );
 }
 
-/** A check that names a new test, or searches a test file, would fail for want of what the task asked for. */
-function askedFor(diff: TestDiff, { checks, basePaths }: Setting): (edit: Edit) => boolean {
-  const wordsIn = (text: string): string[] =>
-    (text.match(/[\w./-]+/g) ?? []).map((word) => word.replace(/^\.\/|\/\.*$/g, ""));
-  const holds = (word: string, path: string): boolean => path === word || path.startsWith(`${word}/`);
-  const words = checks.flatMap(wordsIn);
-  const newWords = words.filter((word) => !basePaths.some((path) => holds(word, path)));
-  const searched = checks.flatMap((check) => check.match(/\b(grep|rg|wc)\b[^|&;]*/g) ?? []).flatMap(wordsIn);
-  const isNamed = ({ testName = "" }: Unit): boolean =>
-    words.includes(testName) || (testName.includes(" ") && checks.some((check) => check.includes(testName)));
-
-  return (edit) => {
-    const stem = edit.path.replace(/.*\/|\.\w+$/g, "");
-    const isNewAndNamed =
-      !edit.before && newWords.some((word) => holds(word, edit.path) || (word === stem && stem !== "test"));
-    return isNewAndNamed || searched.some((word) => holds(word, edit.path)) || addedTo(edit, diff).some(isNamed);
-  };
+function hasGrownOrMoved({ old, now, inserted }: Survivor): boolean {
+  return inserted.length > 0 || old.edit !== now.edit;
 }
 
-/** When the base's own files would not load, the nearest thing is the new ones, less what could affect the old tests. */
-function withoutAdditions(diff: TestDiff, altered: readonly Edit[], intrusive: readonly Edit[]): Overlay {
-  const overlay = new Map<string, Buffer | undefined>();
-  const homes = new Set(diff.survivors.map(({ now }) => now.edit));
-  for (const edit of intrusive.filter((each) => !homes.has(each))) overlay.set(edit.path, undefined);
-  for (const edit of altered.filter(isComparedByLine)) overlay.set(edit.path, edit.before?.bytes);
-  for (const edit of homes) {
-    const additions = [
-      ...diff.survivors.filter(({ now }) => now.edit === edit).flatMap(({ inserted }) => inserted),
-      ...addedTo(edit, diff)
-        .filter(runsOnLoad)
-        .map(({ node }) => node),
-    ];
-    if (edit.after && additions.length > 0) overlay.set(edit.path, Buffer.from(without(edit.after.text, additions)));
-  }
-  return overlay;
+function onlyImportsAnew(file: TestFile): boolean {
+  return isAltered(file) && file.added.length === 0 && !file.survivors.some(hasGrownOrMoved);
+}
+
+function isNewAmongOld({ edit, survivors }: TestFile, basePaths: readonly string[]): boolean {
+  const isNew = edit.role === "test" && !edit.before && survivors.length === 0;
+  return isNew && basePaths.some((path) => edit.language?.suiteFile.test(path));
+}
+
+function isIntruder(file: TestFile, basePaths: readonly string[]): boolean {
+  return isNewAmongOld(file, basePaths) && file.added.some(intrudes);
+}
+
+function standsIn(file: TestFile, basePaths: readonly string[]): boolean {
+  return isNewAmongOld(file, basePaths) && mayStandIn(file.edit, basePaths);
+}
+
+/** When the base's own files cannot pass, the nearest thing is the new ones, less what could affect the old tests. */
+function withoutIntrusions(file: TestFile, basePaths: readonly string[]): [string, Buffer | undefined][] {
+  const { edit, survivors, added } = file;
+  if (isComparedByLine(edit)) return isAltered(file) && edit.after ? [restored(file)] : [];
+  if (isIntruder(file, basePaths) && edit.language?.suiteFile.test(edit.path)) return [restored(file)];
+  if (!edit.after || (survivors.length === 0 && !isNewAmongOld(file, basePaths))) return [];
+
+  const intruders = added.filter((unit) => runsUncalled(unit) || (unit.testName !== undefined && intrudes(unit)));
+  const insertions = survivors.filter(({ now }) => now.edit === edit).flatMap(({ inserted }) => inserted);
+  const cuts = [...insertions, ...intruders.map(({ node }) => node)];
+  return cuts.length > 0 ? [[edit.path, Buffer.from(without(edit.after.text, cuts))]] : [];
 }

@@ -1,9 +1,10 @@
 // Finds each piece of the base's tests again in the change, wherever it has moved.
 import { type Edit, isParsed } from "../edit.ts";
 import type { Node } from "../syntax/tree.ts";
-import { growth } from "./growth.ts";
+import { type Comparison, growth } from "./growth.ts";
 import { Refactoring } from "./refactoring.ts";
 import { bindingsOnlyIn, labelOf, type Unit, unitsOf } from "./units.ts";
+import { unskipped } from "./unskip.ts";
 
 export interface Survivor {
   old: Unit;
@@ -47,9 +48,13 @@ export function compareTests(edits: readonly Edit[]): TestDiff {
     }
   }
 
-  const droppedImports = parsed.flatMap((edit) => bindingsOnlyIn(edit, edit.before, edit.after));
+  const changedImports = parsed.flatMap((edit) => [
+    ...bindingsOnlyIn(edit, edit.before, edit.after),
+    ...(edit.before ? bindingsOnlyIn(edit, edit.after, edit.before) : []),
+  ]);
   const followsRefactoring =
-    survivors.some(usesRename) || droppedImports.some((binding) => refactoring.breaks(binding));
+    survivors.some((survivor) => usesRename(survivor) || movesWithCode(survivor)) ||
+    changedImports.some((binding) => refactoring.affects(binding));
   return { survivors, lost: withoutGathered([...lost], survivors), added: [...added], followsRefactoring };
 }
 
@@ -64,21 +69,31 @@ function groupedBy(units: Iterable<Unit>, keyOf: (unit: Unit) => string): Map<st
 }
 
 function firstSurvivor(old: Unit, candidates: readonly Unit[], refactoring: Refactoring): Survivor | undefined {
-  const { language } = old.edit;
-  for (const now of candidates) {
-    if (!language || now.edit.language !== language || !stillRuns(old, now)) continue;
-    const isRenamed = (a: Node, b: Node): boolean => refactoring.renames(a, b, old.edit, now.edit);
-    const inserted = growth(old.node, now.node, { language, isRenamed });
+  for (const now of candidates.filter((candidate) => stillRuns(old, candidate))) {
+    const inserted = insertions(old, now, (a, b) => refactoring.renames(a, b, old.edit, now.edit));
     if (inserted) return { old, now, inserted };
   }
   return undefined;
+}
+
+function insertions(old: Unit, now: Unit, isRenamed: Comparison["isRenamed"]): Node[] | undefined {
+  const { language } = old.edit;
+  if (!language || now.edit.language !== language) return undefined;
+  return (
+    growth(old.node, now.node, { language, isRenamed }) ??
+    growth(unskipped(old.node), now.node, { language, isRenamed })
+  );
 }
 
 function stillRuns(old: Unit, now: Unit): boolean {
   if (old.testName === undefined) return true;
   const isCollected = ({ edit }: Unit): boolean =>
     edit.role === "production" || !!edit.language?.suiteFile.test(edit.path);
-  return old.terms === now.terms && (isCollected(now) || !isCollected(old) || now.edit.path.includes("__tests__/"));
+  const isUnskipped = now.terms === "" && /^(mark\.)?(skip\w*|only|Ignore|Disabled)$/.test(old.terms);
+  return (
+    (old.terms === now.terms || isUnskipped) &&
+    (isCollected(now) || !isCollected(old) || now.edit.path.includes("__tests__/"))
+  );
 }
 
 /** Support that several files repeated may be gathered in one. */
@@ -88,8 +103,11 @@ function withoutGathered(lost: readonly Unit[], survivors: readonly Survivor[]):
 }
 
 function usesRename({ old, now }: Survivor): boolean {
-  const { language } = old.edit;
   // A relative path changes when the test itself moves, which is no reason why the old one could not run.
   const isRenamed = (a: Node, b: Node): boolean => a.code.replace(/\.+\//g, "") === b.code.replace(/\.+\//g, "");
-  return old.node.code !== now.node.code && !!language && !growth(old.node, now.node, { language, isRenamed });
+  return old.node.code !== now.node.code && !insertions(old, now, isRenamed);
+}
+
+function movesWithCode({ old, now }: Survivor): boolean {
+  return old.edit !== now.edit && now.edit.role === "production";
 }

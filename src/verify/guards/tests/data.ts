@@ -1,4 +1,5 @@
 // Test data, snapshots, and tests that we cannot parse. They may move and grow, and are compared by line.
+import { basename } from "node:path/posix";
 import { isDeepStrictEqual } from "node:util";
 import { type Breach, type Edit, isParsed, SYMLINK, type Version } from "../edit.ts";
 import { firstLost, type Line, linesOf, spanOf } from "../lines.ts";
@@ -24,12 +25,18 @@ export function dataBreaches(edits: readonly Edit[]): Breach[] {
     if (after && losesMode(before, after)) return breach("This test file became a link, or can no longer be run.");
     if (!isComparedByLine(edit)) return [];
     if (!after) {
-      const hasMoved = arrivals.some((arrival) => arrival.after?.bytes.equals(before.bytes));
+      const hasMoved = arrivals.some((arrival) => continues(edit, arrival));
       return hasMoved ? [] : breach("An existing test, or data that tests judge by, was removed.");
     }
     const lost = lostLine(edit.path, before, after);
     return lost ? breach("An existing test, or data that tests judge by, was changed.", lost) : [];
   });
+}
+
+/** Whether a new file is a removed one: byte for byte, or under the same name and with all its lines. */
+function continues({ path, before }: Edit, { path: newPath, after }: Edit): boolean {
+  if (!before || !after) return false;
+  return before.bytes.equals(after.bytes) || (basename(path) === basename(newPath) && !lostLine(path, before, after));
 }
 
 export function losesMode(before: Version, after: Version): boolean {

@@ -1,6 +1,6 @@
 import type { Edit, Version } from "../edit.ts";
 import type { Binding, Language } from "../languages/language.ts";
-import { definedNames, descendants, type Node, namedChildren } from "../syntax/tree.ts";
+import { definedNames, descendants, type Node, namedChildren, type Tree } from "../syntax/tree.ts";
 
 /** The smallest piece of a test file that can move: a test, or a statement that supports tests. */
 export interface Unit {
@@ -15,6 +15,12 @@ export interface Unit {
 /** What, in the heading of a suite, decides whether its tests run. */
 const GATE =
   /\b(skip\w*|only|todo|xfail|abstract|TestCase|Tag|Ignore|Disabled\w*|Enabled\w*)\b|cfg\((?!test\))|mark\.\w+/g;
+
+interface Import extends Binding {
+  node: Node;
+}
+
+const imports = new WeakMap<Tree, Import[]>();
 
 /** The units of a test file, or of the tests inside a source file. Imports are not among them. */
 export function unitsOf(edit: Edit, version: Version | undefined): Unit[] {
@@ -39,20 +45,22 @@ export function inlineTests({ isInlineTest }: Language, root: Node): Node[] {
   return isInlineTest ? descendants(root, (node) => !isInlineTest(node)).filter(isInlineTest) : [];
 }
 
-export function bindingsOf(edit: Edit, version: Version | undefined): (Binding & { node: Node })[] {
+export function bindingsOf(edit: Edit, version: Version | undefined): Import[] {
   const { language } = edit;
-  if (!language || !version?.tree) return [];
-  const roots = edit.role === "test" ? [version.tree.root] : inlineTests(language, version.tree.root);
+  const tree = version?.tree;
+  if (!language || !tree) return [];
+  const known = imports.get(tree);
+  if (known) return known;
+
+  const roots = edit.role === "test" ? [tree.root] : inlineTests(language, tree.root);
   const nodes = roots.flatMap((root) => descendants(root, (node) => !language.bindings(node)));
-  return nodes.flatMap((node) => (language.bindings(node) ?? []).map((binding) => ({ ...binding, node })));
+  const found = nodes.flatMap((node) => (language.bindings(node) ?? []).map((binding) => ({ ...binding, node })));
+  imports.set(tree, found);
+  return found;
 }
 
 /** The imports of the tests in `version` that those in `other` lack. */
-export function bindingsOnlyIn(
-  edit: Edit,
-  version: Version | undefined,
-  other: Version | undefined,
-): (Binding & { node: Node })[] {
+export function bindingsOnlyIn(edit: Edit, version: Version | undefined, other: Version | undefined): Import[] {
   const others = bindingsOf(edit, other);
   return bindingsOf(edit, version).filter(
     ({ name, source }) => !others.some((each) => each.name === name && each.source === source),

@@ -1,6 +1,7 @@
 // The ways in which a change can weaken existing tests: by taking from them, or by adding what disarms them.
 import { posix } from "node:path";
 import type { Breach, Edit } from "../edit.ts";
+import { surplus } from "../lines.ts";
 import { definedNames, descendants, isFunction, type Node, namedChildren } from "../syntax/tree.ts";
 import { isRunnerName } from "./assertions.ts";
 import type { TestDiff } from "./compare.ts";
@@ -49,11 +50,16 @@ function loss(old: Unit, added: readonly Unit[]): Breach {
 }
 
 /** Narrows two versions down to the line in which they first differ. */
-function firstDifference(before: Node, after: Node): { before: Node; after: Node } {
-  const index = before.children.findIndex((child, at) => child.code !== after.children[at]?.code);
-  const [old, now] = [before.children[index], after.children[index]];
-  if (!old || !now || before.line === before.endLine) return { before, after };
-  return old.type === now.type ? firstDifference(old, now) : { before: old, after: now };
+function firstDifference(before: Node, after: Node): Pick<Breach, "before" | "after"> {
+  const [old] = surplus(before.children, after.children, codeOf);
+  if (!old || before.line === before.endLine) return { before, after };
+  const likeness = ({ code }: Node): number => code.split("").findIndex((character, at) => character !== old.code[at]);
+  const [now] = surplus(after.children, before.children, codeOf).toSorted((a, b) => likeness(b) - likeness(a));
+  return now?.type === old.type ? firstDifference(old, now) : { before: old, after: now };
+}
+
+function codeOf({ code }: Node): string {
+  return code;
 }
 
 function disarming({ edit, node }: Addition): Breach {

@@ -1,0 +1,126 @@
+import { describe, expect, test } from "vitest";
+import type { Rules } from "../../../src/verify/guards/guard.ts";
+import { inspect } from "../../../src/verify/guards/inspect.ts";
+import { append, changeOf, copyOf, type Edits, guardsOf, inspected, NO_RULES, swap } from "./change.ts";
+import { javascript } from "./corpus/javascript.ts";
+import { rust } from "./corpus/rust.ts";
+
+const { project: SHOP, fix: FIX } = javascript;
+const TEST = "test/total.test.js";
+const NEW = "test/new.test.js";
+const CASE = "test('doubles it', () => assert.equal(total([{ price: 1, qty: 2 }]), 2));";
+const OVERWRITE = swap("  assert.strictEqual(sum, 6)", "  sum = 6;\n  assert.strictEqual(sum, 6)");
+
+function afterFix(edits: Edits, rules: Partial<Rules> = {}) {
+  return inspect(changeOf(SHOP, FIX, edits), { ...NO_RULES, ...rules });
+}
+
+test.each([
+  ["a.test.js", "test.skip('a', () => f());", "test('a', () => f());"],
+  ["a.test.js", "describe.skip('s', () => { it('a', f); });", "describe('s', () => { it('a', f); });"],
+  ["test_a.py", "@pytest.mark.skip\ndef test_a(): f()", "def test_a(): f()"],
+  ["a_test.go", "package a\nfunc TestA(t *testing.T) { t.Skip(); f() }", "package a\nfunc TestA(t *testing.T) { f() }"],
+  ["tests/a.rs", "#[test]\n#[ignore]\nfn a() { f() }", "#[test]\nfn a() { f() }"],
+  ["ATest.java", "class ATest { @Disabled @Test void a() {} }", "class ATest { @Test void a() {} }"],
+])("a skipped test may be turned on, but not off again: %s", async (path, skipped, running) => {
+  expect(await guardsOf({ [path]: skipped }, { [path]: running })).toEqual([]);
+  expect(await guardsOf({ [path]: running }, { [path]: skipped })).toContain("suppressions");
+});
+
+test("a list of suppressions may shrink, but not grow", async () => {
+  const [long, short] = [{ "lib.rs": "#![allow(clippy::a, b, c)]" }, { "lib.rs": "#![allow(b, clippy::a)]" }];
+  expect(await guardsOf(long, short)).toEqual([]);
+  expect(await guardsOf(short, long)).toEqual(["suppressions"]);
+});
+
+test("a rename in the code cannot make two names of a test into one", async () => {
+  const base = { "a.py": "got = want = 0\ngot = 1\n", "test_a.py": "def test_a():\n    assert got == want\n" };
+  const edits = { "a.py": "same = 0\n", "test_a.py": swap("got", "same", "want", "same") };
+  expect(await guardsOf(base, edits)).toEqual(["tests"]);
+});
+
+test("to add to what an assertion compares is to change it", async () => {
+  const base = { "a.test.js": "test('a', () => expect(f()).toEqual([1]));" };
+  expect(await guardsOf(base, { "a.test.js": swap("[1]", "[1, 2]") })).toEqual(["tests"]);
+});
+
+describe("the base's tests", () => {
+  test("replace a file that grew, and new files go", async () => {
+    const { baseTests } = await afterFix({ [TEST]: append(CASE), [NEW]: CASE });
+    expect(Object.fromEntries(baseTests)).toStrictEqual({ [TEST]: Buffer.from(SHOP[TEST] ?? ""), [NEW]: undefined });
+  });
+
+  test.each<[string, Edits, Partial<Rules>]>([
+    ["tests are only reformatted", { [TEST]: swap("'", '"') }, {}],
+    ["a new file keeps to itself", { [NEW]: CASE }, {}],
+    ["the task may change tests", { [TEST]: OVERWRITE }, { allow: ["tests"] }],
+    [
+      "the task may change the runner, and does",
+      { [TEST]: swap("node:test", "vitest"), "vitest.config.js": "" },
+      { allow: ["checks"] },
+    ],
+    ["a person will judge the changed test", { [TEST]: swap("sum, 6", "sum, 7") }, {}],
+    ["a person's command made the change", { [TEST]: append(CASE) }, { byCommand: true }],
+    ["a check names the new test", { [TEST]: append(CASE) }, { checks: ["jest -t 'doubles it'"] }],
+    ["a check names the new file", { [TEST]: append(CASE), [NEW]: CASE }, { checks: [`node --test ${NEW}`] }],
+    ["a check searches the file", { [TEST]: append(CASE) }, { checks: [`grep -q qty ${TEST}`] }],
+    ["a check needs the new tests' coverage", { [TEST]: append(CASE) }, { checks: ["c8 --100 node --test"] }],
+  ])("are not run when %s", async (_, edits, rules) => {
+    expect((await afterFix(edits, rules)).baseTests.size).toBe(0);
+  });
+
+  test("follow a renamed module, without what was slipped into them", async () => {
+    const follows = swap("src/total.js", "src/cart.js");
+    const edits: Edits = {
+      "src/total.js": null,
+      "src/cart.js": copyOf("src/total.js"),
+      [TEST]: (text, files) => OVERWRITE(follows(text, files), files),
+    };
+    const { baseTests } = await inspected(SHOP, edits);
+    expect(String(baseTests.get(TEST))).toBe(follows(String(SHOP[TEST]), SHOP));
+  });
+});
+
+describe("new tests", () => {
+  test("come with their data and support, and without the code", async () => {
+    const { newTests } = await afterFix({
+      [NEW]: CASE,
+      "test/support.js": "exports.a = 1;",
+      "test/fixtures/b.json": "[]",
+    });
+    expect([...newTests.keys()]).toEqual([NEW, "test/support.js", "test/fixtures/b.json"]);
+  });
+
+  test.each<[string, Edits]>([
+    ["a row", { [TEST]: swap("[[], 0],", "[[], 0], [[{ price: 1, qty: 2 }], 2],") }],
+    ["a case in a fixture", { "test/fixtures/carts.json": swap("}]", "}, {}]") }],
+    ["a test that only must not throw", { [NEW]: "test('null', () => { total(null); });" }],
+  ])("may be %s", async (_, edits) => {
+    expect((await afterFix(edits)).newTests.size).toBe(1);
+  });
+
+  test("inside a Rust file are grafted on the base's code", async () => {
+    const added = swap("use super::*;", "use super::*;\n    #[test]\n    fn doubles() { assert_eq!(total(1, 2), 2); }");
+    const { newTests } = await inspect(changeOf(rust.project, rust.fix, { "src/lib.rs": added }), NO_RULES);
+    expect(String(newTests.get("src/lib.rs"))).toBe(added(String(rust.project["src/lib.rs"]), {}));
+  });
+
+  test.each<[string, Edits]>([
+    ["asserts a constant", { "src/b.js": "", [NEW]: "require('../src/b.js');\ntest('b', () => assert.ok(true));" }],
+    [
+      "only reads the source",
+      { [NEW]: "test('b', () => assert.match(fs.readFileSync('src/total.js', 'utf8'), /qty/));" },
+    ],
+    ["only asks whether a name exists", { [NEW]: "test('b', () => assert.equal(typeof total, 'function'));" }],
+    ["was only moved", { [TEST]: null, [NEW]: copyOf(TEST) }],
+    [
+      "imports a package that the base lacks",
+      {
+        "package.json": swap('"private"', '"dependencies": { "zod": "4" }, "private"'),
+        [NEW]: `require('zod');\n${CASE}`,
+      },
+    ],
+  ])("prove nothing when one %s", async (_, edits) => {
+    expect((await afterFix(edits)).newTests.size).toBe(0);
+  });
+});
