@@ -2,6 +2,7 @@
 import { chmodSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 import { oneChunk } from "./one-chunk.mjs";
+import { writeSettingsSchema } from "./settings-schema.mjs";
 import { copyParser, writeLicences } from "./third-party.mjs";
 
 rmSync("dist", { recursive: true, force: true });
@@ -25,4 +26,5 @@ const { metafile } = await build({
 });
 chmodSync("dist/cascade.js", 0o755);
 await copyParser();
+await writeSettingsSchema("dist/cascade.schema.json");
 writeLicences(Object.keys(metafile.inputs));

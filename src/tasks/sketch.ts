@@ -31,7 +31,7 @@ export function readCommonKeys(fields: Fields, timezone: string | undefined): Pa
     queuedAs: fields.text("queued_as"),
     lines,
     project,
-    verify: some(fields.texts("verify")),
+    verify: some(commandsOf(fields, "verify")),
     base: fields.text("base"),
     produces: some(fields.texts("produces")),
     prove: readProve(fields),
@@ -101,9 +101,14 @@ function readProve(fields: Fields): true | undefined {
   return truth === "true" || undefined;
 }
 
+/** Not `saysNone`, since `false` is a command. */
+function commandsOf(fields: Fields, key: Key): string[] {
+  return fields.texts(key).filter((command) => !/^(?:none|n\/a)$/i.test(command));
+}
+
 /** A list of commands stops at the first that fails. Braces keep a `;` or a comment inside its own command. */
 function readRun(fields: Fields): string | undefined {
-  const commands = fields.texts("run");
+  const commands = commandsOf(fields, "run");
   return commands.length > 1 ? commands.map((command) => `{ ${command}\n}`).join(" && ") : commands[0];
 }
 

@@ -36,6 +36,7 @@ describe("keys are read as people write them", () => {
     ],
     ["assignee: @ann @bo", { assignedTo: ["@ann", "@bo"] }],
     ["verify: cut -d, -f1 a # b\npaths: src/{a,b}/**", { verify: ["cut -d, -f1 a # b"], paths: ["src/{a,b}/**"] }],
+    ["verify: None\nrun: n/a", { verify: [], run: undefined }],
     ["verify: false", { verify: ["false"] }],
     ["run: [a; b, c]", { run: "{ a; b\n} && { c\n}" }],
     ["prove: Yes\nallow: Tests, checks\nwhen: Failing", { prove: true, allow: ["tests", "checks"], when: "failing" }],
@@ -51,6 +52,8 @@ describe("keys are read as people write them", () => {
     ["# Old\n\n**Status:** Done\n", "done"],
     ["# Old\n- **Status**: ✅ Completed last week\n", "done"],
     ["status: in progress\n", "active"],
+    ["# Old\n\n## Status\n\n✅ **Done** (2027-01-05)\n", "done"],
+    ["# New\n\n## Status\n\nFixed the parser, but not the rest.\n", "todo"],
     [`# Long\n${"Prose.\n".repeat(20)}Status: Done\n`, "todo"],
     [`${front("priority: low")}Status: Done\n`, "todo"],
   ])("a status line: %j", (text, state) => expect(readTask(text).state).toBe(state));
