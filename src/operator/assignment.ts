@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { redact } from "../diagnostics/secrets.ts";
-import { isAskedToStop, readSteering } from "../session/steering.ts";
+import { readSteering, whyAskedToStop } from "../session/steering.ts";
 import { completeTask, isClosed, type Task } from "../tasks/task.ts";
 import { rereadTask } from "../workspace/inbox.ts";
 import { requireUsable } from "../workspace/readiness.ts";
@@ -67,7 +67,8 @@ export async function followTask(session: Session): Promise<Assignment> {
 }
 
 function whyWithdrawn({ workspace, id }: Session, task: Task, deleted: boolean): string | undefined {
-  if (isAskedToStop(workspace.root, id)) return "You stopped it.";
+  const asked = whyAskedToStop(workspace.root, id);
+  if (asked) return asked;
   if (isClosed(task.state)) return `You set the task to ${task.state}.`;
   return deleted ? "You deleted the task." : undefined;
 }

@@ -27,6 +27,7 @@ import { taskNamed } from "./named.ts";
 import type { Observer } from "./observer.ts";
 import { deferred, idle, type SessionResult } from "./result.ts";
 import { type Survey, survey } from "./survey.ts";
+import { claimOnRemote } from "./sync/claim.ts";
 import { noteTrouble, setupSubject } from "./troubles.ts";
 
 export interface Wishes {
@@ -86,6 +87,9 @@ export async function claimNext(workspace: Workspace, wishes: Wishes, deadline: 
       "As many sessions are running as limits.concurrency allows. Run again when one has ended.",
     );
   }
+
+  const watch = { observer: wishes.observer, signal: deadline };
+  if (await claimOnRemote(workspace, next.task, watch)) return claimNext(workspace, wishes, deadline);
 
   try {
     return start(workspace, await beginning(workspace, known, next), wishes.observer);

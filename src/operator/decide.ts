@@ -1,15 +1,11 @@
-import { join } from "node:path";
 import { redact } from "../diagnostics/secrets.ts";
 import type { Task, TaskEdit } from "../tasks/task.ts";
-import { commitPaths } from "../workspace/bookkeeping.ts";
-import { writeAtomically } from "../workspace/files.ts";
-import { editTask } from "../workspace/inbox.ts";
+import { keepBooks, openBooks } from "../workspace/bookkeeping.ts";
 import { type Facts, formatEntry } from "../workspace/journal/entry.ts";
 import { entryPath, newId } from "../workspace/journal/names.ts";
-import { lockWorkspace } from "../workspace/lock.ts";
-import { requireUsable } from "../workspace/readiness.ts";
 import { knownSecrets } from "../workspace/secrets.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { syncUnderLock } from "./sync/sync.ts";
 
 /** Whether the decision was carried out, and what to tell the person. */
 export interface Decided {
@@ -24,6 +20,12 @@ interface Decision {
   text: string;
 }
 
+/** A decision is made on the workspace as it truly stands: with a killed run's writes finished, and the remote's pulled. */
+export async function catchUp(workspace: Workspace): Promise<void> {
+  using _lock = await openBooks(workspace);
+  await syncUnderLock(workspace, {});
+}
+
 /** Commits a change of state that a person asked for, with an entry where later sessions must know why. */
 export async function decide(
   workspace: Workspace,
@@ -32,23 +34,16 @@ export async function decide(
   verb: string,
   decision?: Decision,
 ): Promise<void> {
-  const { root, clock, settings } = workspace;
-  using _lock = await lockWorkspace(root, settings.limits.loose_ends);
-  await requireUsable(workspace);
+  using _lock = await openBooks(workspace);
+  const files = decision && entryFor(workspace, task, decision);
+  await keepBooks(workspace, { message: `${verb} ${task.id}`, files, edits: [{ task, edit }] });
+  await syncUnderLock(workspace, {});
+}
 
-  const paths = [task.path];
-  if (decision) {
-    const { kind, commit, text } = decision;
-    const path = entryPath(newId(workspace), `${task.id}-${kind}`);
-    const facts: Facts = { format: 1, kind, task: task.id, ended: new Date(clock.now()).toISOString(), commit };
-    writeAtomically(
-      join(root, path),
-      redact(formatEntry(facts, `# ${task.title}\n\n${text}`), knownSecrets(workspace)),
-    );
-    paths.push(path);
-  }
-  await editTask(workspace, task, edit);
-  await commitPaths(workspace, paths, `${verb} ${task.id}`);
+function entryFor(workspace: Workspace, task: Task, { kind, commit, text }: Decision): Record<string, string> {
+  const facts: Facts = { format: 1, kind, task: task.id, ended: new Date(workspace.clock.now()).toISOString(), commit };
+  const entry = redact(formatEntry(facts, `# ${task.title}\n\n${text}`), knownSecrets(workspace));
+  return { [entryPath(newId(workspace), `${task.id}-${kind}`)]: entry };
 }
 
 export function quotedWords(words: string): string {

@@ -2,7 +2,7 @@
 import type { Conclusion } from "../session/events.ts";
 import { isClosed } from "../tasks/task.ts";
 import { branchFor, setBranch } from "../workspace/branches.ts";
-import { git } from "../workspace/git.ts";
+import { setRef } from "../workspace/index-lock.ts";
 import { readHistory } from "../workspace/journal/history.ts";
 import { readOwnTask } from "./assignment.ts";
 import { land } from "./landing.ts";
@@ -17,7 +17,7 @@ export async function keepWork(session: Session, conclusion: Conclusion): Promis
   const { commit, outcome, checks = [] } = conclusion;
   if (!commit) return;
   if (outcome !== "verified" && outcome !== "unverified") {
-    await git(site.project.repo, ["update-ref", checkpointRef(id), commit]);
+    await setRef(workspace.root, site.project.repo, checkpointRef(id), commit);
     return;
   }
 
@@ -25,7 +25,7 @@ export async function keepWork(session: Session, conclusion: Conclusion): Promis
   const { branch } =
     log.last("branch.chosen") ??
     log.append({ type: "branch.chosen", branch: await branchFor(site.project, started.task.id, earlier, id) });
-  await setBranch(site.project, branch, commit, site.signal);
+  await setBranch(workspace.root, site.project, branch, commit, site.signal);
 
   if (log.last("landing.completed") || !(await mergesUnasked(session, conclusion))) return;
   const { task, base, into } = started;

@@ -3,13 +3,12 @@ import { baselineOf } from "../verify/baseline.ts";
 import { checkCommit, failsAsBefore, isRed, namesOf, outputOf } from "../verify/checks.ts";
 import { SetupFailed } from "../verify/setup.ts";
 import type { Site } from "../verify/site.ts";
+import { openBooks } from "../workspace/bookkeeping.ts";
 import { checkedOutAt, tipOf } from "../workspace/branches.ts";
 import { isAncestor, makeCommit, mergeTrees } from "../workspace/commits.ts";
-import { tryGit } from "../workspace/git.ts";
+import { fastForward } from "../workspace/forward.ts";
 import { writeWithGit } from "../workspace/index-lock.ts";
 import type { SessionFacts } from "../workspace/journal/entry.ts";
-import { lockWorkspace } from "../workspace/lock.ts";
-import { requireUsable } from "../workspace/readiness.ts";
 import { fetchProject, reachRemote } from "../workspace/remote.ts";
 
 const TRIES = 4;
@@ -37,8 +36,7 @@ export async function land(site: Site, result: Result): Promise<Landed> {
   for (let tries = 0; tries < TRIES; tries++) {
     let step: Landed | Unchecked;
     {
-      using _lock = await lockWorkspace(workspace.root, workspace.settings.limits.loose_ends, signal);
-      await requireUsable(workspace);
+      using _lock = await openBooks(workspace, signal);
       step = await mergeIfChecked(site, result, checked);
     }
     if ("landing" in step) return step;
@@ -125,22 +123,19 @@ async function advance(
   to: string,
 ): Promise<string | undefined> {
   const ref = `refs/heads/${branch}`;
-  if (project.url) return reachRemote(project.repo, ["push", "origin", `${to}:${ref}`], signal);
+  if (project.url)
+    return reachRemote(project.repo, ["push", "origin", `${to}:${ref}`], {
+      patience: project.limits.loose_ends / 2,
+      signal,
+    });
 
   const folder = await checkedOutAt(project, branch);
-  const { status, stderr } = folder
-    ? await writeWithGit(workspace.root, folder, [
-        "merge",
-        "--quiet",
-        "--ff-only",
-        "--no-squash",
-        "--no-overwrite-ignore",
-        to,
-      ])
-    : await tryGit(project.repo, ["update-ref", ref, to, tip]);
-  if (status === 0) return undefined;
-  const files = [...stderr.matchAll(/^\t(.+)$/gm)].map(([, file]) => file);
-  return files.length > 0
-    ? `it would overwrite your uncommitted ${files.join(", ")}. Commit or move that, and approve again.`
-    : stderr;
+  if (!folder) {
+    const { status, stderr } = await writeWithGit(workspace.root, project.repo, ["update-ref", ref, to, tip]);
+    return status === 0 ? undefined : stderr;
+  }
+  const obstacle = await fastForward(workspace.root, folder, to);
+  return obstacle?.files.length
+    ? `it would overwrite your uncommitted ${obstacle.files.join(", ")}. Commit or move that, and approve again.`
+    : obstacle?.said;
 }

@@ -1,19 +1,18 @@
 // The first phase. It uses no model, and runs under the workspace's lock.
 import { metWaits } from "../tasks/select.ts";
 import type { Task, TaskEdit } from "../tasks/task.ts";
-import { commitPaths } from "../workspace/bookkeeping.ts";
+import { keepBooks, mendCheckout } from "../workspace/bookkeeping.ts";
 import { baseBranchOf, tipOf } from "../workspace/branches.ts";
 import { listFiles } from "../workspace/commits.ts";
-import { editTask } from "../workspace/inbox.ts";
 import { layoutOf } from "../workspace/layout.ts";
 import { allProjects, projectNamed } from "../workspace/project.ts";
-import { requireUsable } from "../workspace/readiness.ts";
 import { fetchProject } from "../workspace/remote.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { collectGarbage, requireDiskSpace } from "./garbage/collect.ts";
 import type { Observer } from "./observer.ts";
 import { settledReviews } from "./settle.ts";
 import { type Survey, survey } from "./survey.ts";
+import { syncUnderLock } from "./sync/sync.ts";
 import { endTrouble, readTroubles } from "./troubles.ts";
 
 /** A change to a task that follows from what has happened, and why. */
@@ -24,7 +23,8 @@ export interface Consequence {
 }
 
 export async function tieLooseEnds(workspace: Workspace, observer: Observer, deadline: AbortSignal): Promise<void> {
-  await requireUsable(workspace);
+  await mendCheckout(workspace);
+  await syncUnderLock(workspace, { observer, signal: deadline });
   for (const project of allProjects(workspace)) {
     const trouble = await fetchProject(project, deadline);
     if (trouble) observer.note?.("warning", `The project ${project.name} could not be fetched: ${trouble}`);
@@ -37,7 +37,9 @@ export async function tieLooseEnds(workspace: Workspace, observer: Observer, dea
 
   // A task that was just merged may be what another waits for.
   if (settled.length > 0) known = await survey(workspace, { credentials: false });
-  await apply(workspace, clearedWaits(known), observer);
+  const cleared = clearedWaits(known);
+  await apply(workspace, cleared, observer);
+  if (settled.length + cleared.length > 0) await syncUnderLock(workspace, { observer, signal: deadline });
 
   await collectGarbage(workspace, known, observer, deadline);
   requireDiskSpace(workspace);
@@ -57,9 +59,10 @@ function clearedWaits({ inbox, world }: Survey): Consequence[] {
 
 async function apply(workspace: Workspace, consequences: readonly Consequence[], observer: Observer): Promise<void> {
   const lines = consequences.map(({ task, why }) => `${task.id} ${why}`);
-  for (const { task, edit } of consequences) await editTask(workspace, task, edit);
-  const paths = consequences.map(({ task }) => task.path);
-  await commitPaths(workspace, paths, `Tie up loose ends\n\n${lines.slice(0, 100).join("\n")}`);
+  await keepBooks(workspace, {
+    message: `Tie up loose ends\n\n${lines.slice(0, 100).join("\n")}`,
+    edits: consequences,
+  });
   for (const line of lines) observer.note?.("loose ends", line);
 }
 

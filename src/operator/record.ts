@@ -1,22 +1,18 @@
 // Turns a conclusion into one branch, one entry and one change of state. Every step can be repeated after a kill.
-import { join } from "node:path";
 import { redact } from "../diagnostics/secrets.ts";
 import { chooseEngine } from "../engines/choose.ts";
 import { usageOf } from "../session/budget.ts";
 import type { Conclusion } from "../session/events.ts";
 import { blackboardOf } from "../session/memos.ts";
 import { markClosed, sessionFolder } from "../session/open.ts";
-import { isClosed, type State, type Task } from "../tasks/task.ts";
-import { commitPaths } from "../workspace/bookkeeping.ts";
-import { removeTree, writeAtomically } from "../workspace/files.ts";
-import { editTask } from "../workspace/inbox.ts";
+import { isClosed, type State } from "../tasks/task.ts";
+import { keepBooks, openBooks } from "../workspace/bookkeeping.ts";
+import { removeTree } from "../workspace/files.ts";
 import { formatEntry, type SessionFacts } from "../workspace/journal/entry.ts";
 import { entryPath } from "../workspace/journal/names.ts";
 import { outcomeSchema } from "../workspace/journal/outcome.ts";
 import { readSessionEntry } from "../workspace/journal/read.ts";
-import { lockWorkspace } from "../workspace/lock.ts";
 import { limitsOf } from "../workspace/project.ts";
-import { requireUsable } from "../workspace/readiness.ts";
 import { type Aftermath, aftermathOf } from "./aftermath.ts";
 import { readOwnTask } from "./assignment.ts";
 import { noteQuietRun } from "./attempts.ts";
@@ -38,29 +34,30 @@ export async function record(session: Session, conclusion: Conclusion): Promise<
       : conclusion.outcome === "unchanged" && started.chore && !usedModel(session);
   if (isQuiet) return closeQuietly(session, conclusion);
 
-  await keepWork(session, conclusion);
-  using _lock = await lockWorkspace(workspace.root, workspace.settings.limits.loose_ends, site.signal);
-  await requireUsable(workspace);
+  const journal = entryPath(id, started.task.id);
+  const isRecorded = log.last("session.resumed") && (await readSessionEntry(workspace, journal));
+  // Once the entry is there, a person may have dealt with the branch.
+  if (!isRecorded) await keepWork(session, conclusion);
+  using _lock = await openBooks(workspace, site.signal);
 
   const task = (await readOwnTask(session))?.task;
   const limit = (task ? limitsOf(workspace, task) : site.project.limits).attempts;
   const landing = log.last("landing.completed")?.landing;
   const aftermath = aftermathOf(conclusion, { chore: started.chore, attempts: started.attempts, limit, landing });
   const facts = factsOf(session, conclusion, aftermath);
-  const journal = entryPath(id, started.task.id);
-  const isRecorded = log.last("session.resumed") && (await readSessionEntry(workspace, journal));
   const proposed = isRecorded ? [] : await writeProposals(session, conclusion, task);
   const next = [...nextSteps(session, facts, aftermath), ...proposalSteps(session)];
 
   if (!isRecorded) {
     const text = formatEntry(facts, await entryText(session, conclusion, facts, next));
-    writeAtomically(join(workspace.root, journal), redact(text, site.secrets));
-    await settleTask(session, task, aftermath);
-    await commitPaths(
-      workspace,
-      [journal, started.task.path, ...proposed],
-      `Journal ${started.task.id}: ${conclusion.outcome}`,
-    );
+    // A state that the person has set since the session began is left as it is.
+    const edits = task && MAY_RUN.includes(task.state) && aftermath.edit.state ? [{ task, edit: aftermath.edit }] : [];
+    await keepBooks(workspace, {
+      message: `Journal ${started.task.id}: ${conclusion.outcome}`,
+      files: { [journal]: redact(text, site.secrets) },
+      edits,
+      paths: [started.task.path, ...proposed],
+    });
   }
 
   if (task && conclusion.outcome !== "deferred" && usedModel(session))
@@ -84,11 +81,6 @@ export async function record(session: Session, conclusion: Conclusion): Promise<
     message,
     next,
   };
-}
-
-/** A state that the person has set since the session began is left as it is. */
-async function settleTask({ workspace }: Session, task: Task | undefined, { edit }: Aftermath): Promise<void> {
-  if (task && MAY_RUN.includes(task.state) && edit.state) await editTask(workspace, task, edit);
 }
 
 function usedModel({ log, started }: Session): boolean {

@@ -1,3 +1,4 @@
+// A person's decisions on results.
 import type { Task } from "../tasks/task.ts";
 import { openScratchSite } from "../verify/site.ts";
 import { tipOf } from "../workspace/branches.ts";
@@ -7,10 +8,9 @@ import { readInbox } from "../workspace/inbox.ts";
 import type { SessionFacts } from "../workspace/journal/entry.ts";
 import { readHistory } from "../workspace/journal/history.ts";
 import { limitsOf } from "../workspace/project.ts";
-import { requireUsable } from "../workspace/readiness.ts";
 import { fetchProject } from "../workspace/remote.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { type Decided, decide, quotedWords } from "./decide.ts";
+import { catchUp, type Decided, decide, quotedWords } from "./decide.ts";
 import { land } from "./landing.ts";
 import { decideProposal } from "./memory/approval.ts";
 import { taskNamed } from "./named.ts";
@@ -49,7 +49,7 @@ export async function approve(
   name: string,
   options: Oversight & { commit?: string } = {},
 ): Promise<Decided> {
-  await requireUsable(workspace);
+  await catchUp(workspace);
   const proposal = await decideProposal(workspace, name);
   if (proposal) return proposal;
 
@@ -98,6 +98,7 @@ export async function approve(
 
 export async function reject(workspace: Workspace, name: string, reason: string): Promise<Decided> {
   if (!reason.trim()) throw new UsageError("Give a reason: the next session is told it.");
+  await catchUp(workspace);
   const proposal = await decideProposal(workspace, name, reason);
   if (proposal) return proposal;
 

@@ -14,6 +14,8 @@ import { requireUnpaused } from "./pause.ts";
 import { record } from "./record.ts";
 import type { SessionResult } from "./result.ts";
 import { openSession } from "./session.ts";
+import { stayInSync } from "./sync/claim.ts";
+import { sync } from "./sync/sync.ts";
 
 export interface RunOptions {
   /** This task, whatever the cascade or its cooldown says. */
@@ -96,11 +98,16 @@ export async function work(workspace: Workspace, claimed: Claimed, wishes: Wishe
   let result: SessionResult;
   try {
     const session = await openSession(workspace, claimed, wishes);
-    result = await record(session, await execute(session));
+    await using _claim = await stayInSync(session);
+    const conclusion = await execute(session);
+    // What was pushed meanwhile may have cancelled the task, or moved the branch that it is merged into.
+    await sync(workspace, wishes);
+    result = await record(session, conclusion);
   } catch (error) {
     result = { ...deferralOf(error), task: task.id, tier };
   }
   if (chore || result.outcome === "deferred") wishes.passOver.add(task.id);
+  await sync(workspace, wishes);
   await notify(workspace, result, wishes);
   return result;
 }

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import type { Task } from "../tasks/task.ts";
 import { tipOf } from "../workspace/branches.ts";
-import { isAncestor, mergeTrees } from "../workspace/commits.ts";
+import { isAncestor, mergeTrees, resolveCommit } from "../workspace/commits.ts";
 import { askGit, git } from "../workspace/git.ts";
 import type { Entry, SessionFacts } from "../workspace/journal/entry.ts";
 import { readSessionEntry } from "../workspace/journal/read.ts";
@@ -45,7 +45,10 @@ export async function settledReviews(
   for (const task of known.inbox.tasks.filter(({ state }) => state === "ready_for_review")) {
     deadline.throwIfAborted();
     const waiting = await waitingResult(workspace, known.history, task);
-    const consequence = waiting && existsSync(waiting.project.repo) ? await settle(waiting) : undefined;
+    const consequence =
+      waiting && existsSync(waiting.project.repo)
+        ? await settle(waiting, workspace.settings.sync !== undefined)
+        : undefined;
     if (consequence) settled.push(consequence);
   }
   return settled;
@@ -56,7 +59,10 @@ export function stateOnceMerged(task: Task): "todo" | "done" {
   return task.schedule === undefined ? "done" : "todo";
 }
 
-async function settle({ task, entry, project, branch, commit }: Waiting): Promise<Consequence | undefined> {
+async function settle(
+  { task, entry, project, branch, commit }: Waiting,
+  isShared: boolean,
+): Promise<Consequence | undefined> {
   const [base, tip] = await Promise.all([tipOf(project, entry.facts.into), tipOf(project, branch)]);
   if (!base) return undefined;
 
@@ -66,6 +72,9 @@ async function settle({ task, entry, project, branch, commit }: Waiting): Promis
   }
   // Another clone may have made the result, and its branch is then only on a remote.
   if (tip || (await git(project.repo, ["for-each-ref", `refs/remotes/*/${branch}`]))) return undefined;
+
+  // Without the commit, a clone cannot tell a squash from a refusal, and leaves that to one that has it.
+  if (isShared && !(await resolveCommit(project.repo, commit))) return undefined;
 
   const why = `was not merged, and ${branch} is deleted`;
   if (task.schedule !== undefined) return { task, edit: { state: "todo" }, why };

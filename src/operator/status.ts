@@ -15,6 +15,7 @@ import { isProposed } from "./memory/approval.ts";
 import { isPaused } from "./pause.ts";
 import { waitingResult } from "./settle.ts";
 import { type Survey, survey } from "./survey.ts";
+import { type SyncStatus, syncStatus } from "./sync/sync.ts";
 import { type TaskView, viewOf } from "./tasks.ts";
 import { shellWord, verdictLabel } from "./wording.ts";
 
@@ -24,6 +25,7 @@ export interface Status {
   paused: boolean;
   /** Whether a daemon is at work here. */
   daemon: boolean;
+  sync: SyncStatus | null;
   sessions: { session: string; task: string; interrupted: boolean; usage: Usage | null }[];
   needsYou: Need[];
   next: TaskView | null;
@@ -59,6 +61,7 @@ export async function status(workspace: Workspace): Promise<Status> {
     unusable: await requireUsable(workspace).then(() => null, messageOf),
     paused: isPaused(workspace.root),
     daemon: isLocked(workspace.root, "daemon"),
+    sync: await syncStatus(workspace),
     sessions: known.open.map((open) => sessionOf(workspace, open)),
     needsYou: [...(await needsOf(workspace, known)), ...proposedLessons.map((lesson) => proposal("lesson", lesson))],
     next: next ? viewOf(next) : null,

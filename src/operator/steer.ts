@@ -23,7 +23,7 @@ export async function steer(workspace: Workspace, name: string, text: string): P
 export async function stop(workspace: Workspace, name: string): Promise<Decided> {
   const { task, session } = await sessionOf(workspace, name);
   if (!session) return { ok: false, task, message: `No session is working on ${task}.` };
-  askToStop(workspace.root, session);
+  askToStop(workspace.root, session, "You stopped it.");
   return { ok: true, task, message: `The session on ${task} stops, and keeps its work as a checkpoint.` };
 }
 

@@ -10,6 +10,7 @@ import { readInbox } from "../workspace/inbox.ts";
 import { readHistory } from "../workspace/journal/history.ts";
 import type { History } from "../workspace/journal/summary.ts";
 import { limitsOf, type Project, projectOf } from "../workspace/project.ts";
+import { heldElsewhere, readSyncReport } from "../workspace/sync/report.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { attemptsUsed, coolsUntil, readQuietRuns, wasEdited } from "./attempts.ts";
 import { budgetHold, type Day, today } from "./day.ts";
@@ -33,6 +34,7 @@ export async function survey(workspace: Workspace, options: { credentials: boole
   const now = clock.now();
   const open = openSessions(root);
   const day = today(workspace, history, open);
+  const synced = readSyncReport(workspace);
   const quietRuns = readQuietRuns(workspace);
   const troubles = new Map(Object.entries(readTroubles(workspace)).filter(([, { until }]) => until > now));
 
@@ -49,6 +51,8 @@ export async function survey(workspace: Workspace, options: { credentials: boole
     troubles.size === 0 ? undefined : (troubles.get(setupSubject(project(task))) ?? troubles.get(engine(task).service));
 
   function trouble(task: Task): Held | undefined {
+    const elsewhere = heldElsewhere(synced, task, now);
+    if (elsewhere) return elsewhere;
     const met = troubleOf(task);
     const { model, missing } = engine(task);
     if (met?.reason === "setup") return holdFor("setup", met, now);

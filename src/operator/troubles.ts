@@ -39,7 +39,9 @@ export function noteTrouble(
 ): void {
   const troubles = readTroubles(workspace);
   const now = workspace.clock.now();
-  const { since = now, times = 0 } = troubles[subject] ?? {};
+  const { since = now, times = 0, until = 0 } = troubles[subject] ?? {};
+  // Sessions that run side by side meet one outage together, which is no reason to wait longer.
+  if (until > now && retryAfter === undefined) return;
   const backOff = Math.min(FIRST_BACK_OFF[trouble.reason] * 2 ** times, LONGEST_BACK_OFF);
   const wait = retryAfter === undefined ? backOff : Math.min(Math.max(retryAfter, MINUTE), LONGEST_RETRY);
   writeCache(workspace.root, FILE, {

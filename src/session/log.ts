@@ -1,6 +1,7 @@
-import { appendFileSync, truncateSync } from "node:fs";
+import { appendFileSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import type { Clock } from "../workspace/clock.ts";
+import { Deferral } from "../workspace/errors.ts";
 import { readIfThere } from "../workspace/files.ts";
 import { type EventOf, LOG_FORMAT, type Logged, loggedSchema, type SessionEvent } from "./events.ts";
 import { sessionFolder } from "./open.ts";
@@ -33,6 +34,7 @@ export class SessionLog {
   readonly #path: string;
   readonly #clock: Clock;
   readonly #onEvent: (event: Logged) => void;
+  #bytes: number;
   #awake: number;
   #awakeSince: number | undefined;
 
@@ -41,6 +43,7 @@ export class SessionLog {
     const { events, bytes } = readLog(root, session);
     this.events = events;
     this.#path = logPath(root, session);
+    this.#bytes = bytes;
     this.#clock = clock;
     this.#onEvent = onEvent;
     this.#awake = events.at(-1)?.awake ?? 0;
@@ -59,10 +62,25 @@ export class SessionLog {
       this.#awakeSince = event.type === "engine.started" ? performance.now() : undefined;
     }
     const logged = { at: this.#clock.now(), awake: this.awake, ...event };
-    appendFileSync(this.#path, `${JSON.stringify(logged)}\n`);
+    this.#write(Buffer.from(`${JSON.stringify(logged)}\n`));
     this.events.push(logged);
     this.#onEvent(logged);
     return logged;
+  }
+
+  /** A process that was taken for dead finds the log changed, and must not act on its own idea of the session. */
+  #write(line: Buffer): void {
+    if (statSync(this.#path, { throwIfNoEntry: false })?.size !== this.#bytes) {
+      throw new Deferral("busy", `${this.#path} was changed or removed under the session, so this process left it.`);
+    }
+    try {
+      appendFileSync(this.#path, line);
+    } catch (error) {
+      // A full disk takes part of a line, and the next one would be joined to it.
+      truncateSync(this.#path, this.#bytes);
+      throw error;
+    }
+    this.#bytes += line.length;
   }
 
   all<Type extends SessionEvent["type"]>(type: Type): EventOf<Type>[] {

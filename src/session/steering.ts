@@ -1,7 +1,7 @@
 // How another process speaks to a running session: by leaving files in the session's folder.
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { namesIn, writeAtomically } from "../workspace/files.ts";
+import { namesIn, readIfThere, writeAtomically } from "../workspace/files.ts";
 import { sessionFolder } from "./open.ts";
 
 export function leaveSteering(root: string, session: string, text: string): void {
@@ -16,10 +16,10 @@ export function readSteering(root: string, session: string): { id: string; text:
     .map((id) => ({ id, text: readFileSync(join(folder, id), "utf8") }));
 }
 
-export function askToStop(root: string, session: string): void {
-  writeAtomically(join(sessionFolder(root, session), "stop"), "");
+export function askToStop(root: string, session: string, cause: string): void {
+  writeAtomically(join(sessionFolder(root, session), "stop"), cause);
 }
 
-export function isAskedToStop(root: string, session: string): boolean {
-  return existsSync(join(sessionFolder(root, session), "stop"));
+export function whyAskedToStop(root: string, session: string): string | undefined {
+  return readIfThere(join(sessionFolder(root, session), "stop"))?.toString();
 }

@@ -1,9 +1,84 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+// Cascade's own commits in the person's checkout. Each is made whole, if need be by the run after a kill.
+import { existsSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { completeTask, type Task, type TaskEdit } from "../tasks/task.ts";
 import { Deferral } from "./errors.ts";
+import { namesIn, writeAtomically } from "./files.ts";
+import { finishForward } from "./forward.ts";
 import { askGit } from "./git.ts";
+import { editTask, rereadTask } from "./inbox.ts";
 import { writeWithGit } from "./index-lock.ts";
+import { intent } from "./intent.ts";
+import { type Lock, lockWorkspace } from "./lock.ts";
+import { requireUsable } from "./readiness.ts";
 import type { Workspace } from "./workspace.ts";
+
+/** One commit's worth of bookkeeping. Paths are relative to the workspace. */
+export interface Books {
+  message: string;
+  /** New files, as their text by path. */
+  files?: Readonly<Record<string, string>>;
+  /** An edit is dropped when a person has meanwhile given the task another state. */
+  edits?: readonly { task: Pick<Task, "id" | "path" | "state">; edit: TaskEdit }[];
+  /** More files to commit, as they stand. */
+  paths?: readonly string[];
+}
+
+const BOOKS = intent<Books & { pid: number }>("books");
+
+/** Takes the workspace's lock, and gives it once the checkout is fit to be written. */
+export async function openBooks(workspace: Workspace, signal?: AbortSignal): Promise<Lock> {
+  const lock = await lockWorkspace(workspace.root, workspace.settings.limits.loose_ends, signal);
+  try {
+    await mendCheckout(workspace);
+    return lock;
+  } catch (error) {
+    lock[Symbol.dispose]();
+    throw error;
+  }
+}
+
+/** Finishes what a killed run was doing to the checkout. Call it under the workspace's lock. */
+export async function mendCheckout(workspace: Workspace): Promise<void> {
+  await requireUsable(workspace);
+  await finishForward(workspace.root);
+  const left = BOOKS.read(workspace.root);
+  if (!left) return;
+  removeDrafts(workspace, pathsOf(left), left.pid);
+  await keepBooks(workspace, left);
+}
+
+/** Writes and commits. Call it under `openBooks`. */
+export async function keepBooks(workspace: Workspace, books: Books): Promise<void> {
+  const { root } = workspace;
+  const { message, files = {} } = books;
+  const paths = pathsOf(books);
+  if (paths.length === 0) return;
+  const edits = (books.edits ?? []).map(({ task: { id, path, state }, edit }) => ({ task: { id, path, state }, edit }));
+
+  BOOKS.note(root, { message, paths, files, edits, pid: process.pid });
+  for (const [path, text] of Object.entries(files)) writeAtomically(join(root, path), text);
+  for (const { task, edit } of edits) {
+    const now = (await rereadTask(workspace, completeTask(task.path, { id: task.id })))?.task;
+    if (now?.state === task.state) await editTask(workspace, now, edit);
+  }
+  // From here on, a task that is back in its old state was put there by a person.
+  BOOKS.note(root, { message, paths, pid: process.pid });
+  await commitPaths(workspace, paths, message);
+  BOOKS.drop(root);
+}
+
+function pathsOf({ files = {}, edits = [], paths = [] }: Books): string[] {
+  return [...new Set([...Object.keys(files), ...edits.map(({ task }) => task.path), ...paths])];
+}
+
+/** Files are written beside their place and then renamed, so a kill can leave one of those. */
+function removeDrafts({ root }: Workspace, paths: readonly string[], pid: number): void {
+  const draft = new RegExp(`^\\..+[.-]${pid}\\.draft$`);
+  for (const folder of new Set(paths.map((path) => dirname(join(root, path))))) {
+    for (const name of namesIn(folder).filter((name) => draft.test(name))) rmSync(join(folder, name), { force: true });
+  }
+}
 
 /**
  * Commits the named paths of the workspace and no others, leaving whatever the person has staged as it is. With

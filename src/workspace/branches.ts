@@ -4,6 +4,7 @@ import { resolveCommit } from "./commits.ts";
 import { digest } from "./digest.ts";
 import { Deferral } from "./errors.ts";
 import { askGit, git } from "./git.ts";
+import { setRef } from "./index-lock.ts";
 import { OWN, type Project } from "./project.ts";
 import { reachRemote } from "./remote.ts";
 
@@ -63,12 +64,18 @@ export async function branchFor(
 }
 
 /** Points one of Cascade's own branches at a commit. For a project named by URL, that is a push. */
-export async function setBranch(project: Project, branch: string, commit: string, outer: AbortSignal): Promise<void> {
+export async function setBranch(
+  root: string,
+  project: Project,
+  branch: string,
+  commit: string,
+  signal: AbortSignal,
+): Promise<void> {
   const ref = `refs/heads/${branch}`;
-  await git(project.repo, ["update-ref", ref, commit]);
+  await setRef(root, project.repo, ref, commit);
   if (!project.url) return;
   const lease = `--force-with-lease=${ref}:${(await tipOf(project, branch)) ?? ""}`;
-  const signal = AbortSignal.any([outer, AbortSignal.timeout(project.limits.loose_ends)]);
-  const trouble = await reachRemote(project.repo, ["push", lease, "origin", `${ref}:${ref}`], signal);
+  const bounds = { patience: project.limits.loose_ends, signal };
+  const trouble = await reachRemote(project.repo, ["push", lease, "origin", `${ref}:${ref}`], bounds);
   if (trouble) throw new Deferral("service", `${branch} could not be pushed: ${trouble}\nThe next run tries again.`);
 }

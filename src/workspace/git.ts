@@ -1,11 +1,13 @@
 // A session runs git some thirty times, and execa's cost for each would double Cascade's own.
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { Deferral } from "./errors.ts";
 import { hasCode } from "./files.ts";
 
 export interface GitOptions {
   input?: string | Buffer;
   env?: Readonly<Record<string, string>>;
+  /** Ends git, and all that it started. */
+  signal?: AbortSignal;
 }
 
 export interface GitResult {
@@ -58,6 +60,7 @@ export function tryGit(cwd: string, args: readonly string[], options: GitOptions
   child.stderr.on("data", (chunk: Buffer) => stderr.push(chunk));
   // When git stops reading early, its exit status says why.
   child.stdin.on("error", () => undefined).end(options.input);
+  if (options.signal) endOnAbort(child, options.signal);
 
   return new Promise((resolve, reject) => {
     child.on("error", (error) =>
@@ -69,6 +72,21 @@ export function tryGit(cwd: string, args: readonly string[], options: GitOptions
       resolve({ status: status ?? 1, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString().trim() }),
     );
   });
+}
+
+/** SIGTERM lets git remove its locks. A helper that ignores it must not keep Cascade waiting on the pipes. */
+function endOnAbort(child: ChildProcess, signal: AbortSignal): void {
+  const end = (): void => {
+    try {
+      if (child.pid) process.kill(-child.pid, "SIGTERM");
+    } catch (error) {
+      if (!hasCode(error, "ESRCH", "EPERM")) throw error;
+    }
+    child.stdout?.destroy();
+    child.stderr?.destroy();
+  };
+  signal.addEventListener("abort", end, { once: true });
+  child.once("close", () => signal.removeEventListener("abort", end));
 }
 
 /** The output of a git command that must succeed. */

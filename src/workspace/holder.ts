@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
-import { hasCode } from "./files.ts";
+import { hasCode, readIfThere } from "./files.ts";
 
 /** Enough about a process to tell it from a later one with the same id. */
 export interface Holder {
@@ -24,6 +24,16 @@ export function thisProcess(): Holder {
     place: hasProc ? `${hostname()} ${readlinkSync("/proc/self/ns/pid")}` : process.platform,
   };
   return self;
+}
+
+/** From a file that holds `thisProcess()` as JSON. Nothing when it is gone, or was left unreadable. */
+export function readHolder(file: string): Holder | undefined {
+  const text = readIfThere(file)?.toString() ?? "";
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }
 
 /** `unknown` for a process that cannot be seen from here, as in another container. */

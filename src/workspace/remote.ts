@@ -1,38 +1,52 @@
 // Cascade's own clones of the projects that are named by URL, and all talk with remotes.
 import { existsSync } from "node:fs";
 import { redact } from "../diagnostics/secrets.ts";
-import { messageOf } from "./errors.ts";
-import { askGit, git } from "./git.ts";
+import { TIMED_OUT, within } from "../session/deadline.ts";
+import { formatDuration } from "../tasks/duration.ts";
+import { askGit, git, tryGit } from "./git.ts";
 import type { Project } from "./project.ts";
 
-/** Runs a git command that reaches a remote. Gives what went wrong, or nothing. */
+/** Git runs with no terminal, so nothing can ask there. These keep ssh and credential managers from opening a window. */
+const NO_DIALOGS = { SSH_ASKPASS: "", SSH_ASKPASS_REQUIRE: "never", GCM_INTERACTIVE: "never" };
+
+/** Whatever the person's own habits are, only the named refs travel. */
+const NAMED_REFS_ONLY = [
+  "push.followTags=false",
+  "push.gpgSign=false",
+  "push.recurseSubmodules=no",
+  "fetch.recurseSubmodules=no",
+  "fetch.pruneTags=false",
+].flatMap((setting) => ["-c", setting]);
+
+/** Runs a git command that reaches a remote, with the person's own ssh and credential settings. Gives what went wrong. */
 export async function reachRemote(
   repo: string,
   args: readonly string[],
-  signal: AbortSignal,
+  { patience, signal: outer }: { patience: number; signal: AbortSignal | undefined },
 ): Promise<string | undefined> {
-  const { simpleGit } = await import("simple-git");
-  try {
-    await simpleGit({
-      baseDir: repo,
-      abort: signal,
-      config: ["core.hooksPath=/dev/null", "gc.auto=0", "maintenance.auto=false"],
-      unsafe: { allowUnsafeHooksPath: true },
-    }).raw([...args]);
-    return undefined;
-  } catch (error) {
-    return signal.aborted ? "it did not answer in time" : redact(messageOf(error)).trim();
-  }
+  const result = await within(patience, outer, async (signal) => {
+    const ended = await tryGit(repo, [...NAMED_REFS_ONLY, ...args], { env: NO_DIALOGS, signal });
+    if (ended.status !== 0) signal.throwIfAborted();
+    return ended;
+  });
+  if (result === TIMED_OUT) return `it did not answer in ${formatDuration(patience)}`;
+  if (result.status === 0) return undefined;
+  const said = result.stderr.split(/[\r\n]+/).filter((line) => !line.startsWith("hint:"));
+  return redact(said.slice(0, 4).join(" ").replace(/\s+/g, " ")) || `git ${args[0]} failed`;
 }
 
 /** Clones or updates a project that is named by URL. Gives what went wrong, or nothing. */
-export async function fetchProject({ repo, url, base }: Project, signal: AbortSignal): Promise<string | undefined> {
+export async function fetchProject(
+  { repo, url, base, limits }: Project,
+  signal: AbortSignal,
+): Promise<string | undefined> {
   if (!url) return undefined;
   if (!existsSync(`${repo}/HEAD`)) await git("/", ["init", "--quiet", "--bare", repo]);
   await git(repo, ["config", "remote.origin.url", url]);
   await git(repo, ["config", "remote.origin.fetch", "+refs/heads/*:refs/remotes/origin/*"]);
 
-  const trouble = await reachRemote(repo, ["fetch", "--prune", "origin"], signal);
+  const bounds = { patience: limits.loose_ends / 2, signal };
+  const trouble = await reachRemote(repo, ["fetch", "--quiet", "--prune", "origin"], bounds);
   if (trouble || base || (await askGit(repo, ["symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"]))) return trouble;
-  return reachRemote(repo, ["remote", "set-head", "origin", "--auto"], signal);
+  return reachRemote(repo, ["remote", "set-head", "origin", "--auto"], bounds);
 }

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { writeAtomically } from "./files.ts";
 
@@ -7,7 +7,9 @@ export function stateDir(root: string, ...folders: string[]): string {
   const state = join(root, ".cascade");
   const folder = join(state, ...folders);
   mkdirSync(folder, { recursive: true });
-  if (!existsSync(join(state, ".gitignore"))) writeFileSync(join(state, ".gitignore"), "*\n");
+  // A kill can leave it empty.
+  const ignore = join(state, ".gitignore");
+  if (!statSync(ignore, { throwIfNoEntry: false })?.size) writeFileSync(ignore, "*\n");
   return folder;
 }
 

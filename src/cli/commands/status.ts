@@ -15,12 +15,14 @@ export default async function ({ dir, json }: Invocation): Promise<number> {
   return EXIT.ok;
 }
 
-function show({ unusable, paused, daemon, sessions, needsYou, next, ready, deferred, today, problems }: Status): void {
+function show(now: Status): void {
+  const { unusable, paused, daemon, sync, sessions, needsYou, next, ready, deferred, today, problems } = now;
   print(
     table([
       ...(unusable ? [[paint("red", "stopped"), unusable]] : []),
       ...(paused ? [[paint("yellow", "paused"), 'no session starts until "cascade resume"']] : []),
       ...(daemon ? [["daemon", "running"]] : []),
+      ...(sync ? [syncRow(sync)] : []),
       ...sessions.map(({ task, interrupted, usage }) =>
         interrupted
           ? [paint("yellow", "interrupted"), `${task}: the next run resumes it`]
@@ -47,4 +49,12 @@ function show({ unusable, paused, daemon, sessions, needsYou, next, ready, defer
     if (needsYou.length > MOST_NEEDS) print(`${needsYou.length - MOST_NEEDS} more: see "cascade list".`);
   }
   printProblems(problems);
+}
+
+function syncRow({ remote, unpushed, trouble }: NonNullable<Status["sync"]>): string[] {
+  if (trouble) return [paint("yellow", "sync"), trouble];
+  return [
+    "sync",
+    unpushed > 0 ? `${counted(unpushed, "commit")} for the next run to push` : `all is pushed to ${remote}`,
+  ];
 }

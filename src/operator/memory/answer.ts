@@ -3,7 +3,7 @@ import type { Task, Wait } from "../../tasks/task.ts";
 import { UsageError } from "../../workspace/errors.ts";
 import { readInbox } from "../../workspace/inbox.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { type Decided, decide, quotedWords } from "../decide.ts";
+import { catchUp, type Decided, decide, quotedWords } from "../decide.ts";
 import { taskNamed } from "../named.ts";
 import { shellWord } from "../wording.ts";
 import { isProposed } from "./approval.ts";
@@ -11,6 +11,7 @@ import { isProposed } from "./approval.ts";
 /** Ends a task's wait for a person. Its next session is told the words, and goes on with the work so far. */
 export async function answer(workspace: Workspace, name: string, words: string): Promise<Decided> {
   if (!words.trim()) throw new UsageError("Give an answer: the next session is told it.");
+  await catchUp(workspace);
   const task = taskNamed(await readInbox(workspace), name);
   const answered = answerable(task);
   if (answered.length === 0) return { ok: false, task: task.id, message: whyNot(task) };

@@ -3,13 +3,12 @@ import { type Lesson, lessonPath } from "../../memory/lesson.ts";
 import { APPROVAL } from "../../tasks/asks.ts";
 import { findTasks } from "../../tasks/find.ts";
 import { type Inbox, isClosed, type Task } from "../../tasks/task.ts";
-import { commitPaths } from "../../workspace/bookkeeping.ts";
+import { keepBooks, openBooks } from "../../workspace/bookkeeping.ts";
 import { readInbox, rereadTask } from "../../workspace/inbox.ts";
 import { readLessons, setLessonStatus } from "../../workspace/lessons.ts";
-import { lockWorkspace } from "../../workspace/lock.ts";
-import { requireUsable } from "../../workspace/readiness.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Decided, decide, quotedWords } from "../decide.ts";
+import { syncUnderLock } from "../sync/sync.ts";
 
 export interface Proposed {
   kind: "task" | "lesson";
@@ -82,12 +81,12 @@ function proposalNamed(
 }
 
 async function decideLesson(workspace: Workspace, { id }: Lesson, reason: string | undefined): Promise<Decided> {
-  using _lock = await lockWorkspace(workspace.root, workspace.settings.limits.loose_ends);
-  await requireUsable(workspace);
+  using _lock = await openBooks(workspace);
   const approved = reason === undefined;
   setLessonStatus(workspace.root, id, approved ? "active" : "rejected");
   const subject = `${approved ? "Approve" : "Reject"} the lesson ${id}`;
-  await commitPaths(workspace, [lessonPath(id)], [subject, reason].filter(Boolean).join("\n\n"));
+  await keepBooks(workspace, { message: [subject, reason].filter(Boolean).join("\n\n"), paths: [lessonPath(id)] });
+  await syncUnderLock(workspace, {});
   const effect = approved
     ? "active from the next session on"
     : "rejected. Its file stays, so that it is not proposed again";

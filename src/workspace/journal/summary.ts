@@ -39,7 +39,10 @@ export function addEntry(history: History, { path, facts }: Entry): void {
   const trail = [...(facts.kind === "session" && before.closed ? [] : before.trail), path].slice(-TRAIL_LENGTH);
 
   if (facts.kind === "session") {
-    history.tasks.set(facts.task, { ...afterSession(before, path, facts), at, trail });
+    // Two clones worked at once, and the one that came to nothing must not hide the other's result.
+    const wasOvertaken =
+      !facts.branch && before.last?.state === "ready_for_review" && Date.parse(facts.started) < before.at;
+    if (!wasOvertaken) history.tasks.set(facts.task, { ...afterSession(before, path, facts), at, trail });
     addToDay(history, path.split("/")[1] ?? "", facts);
   } else {
     history.tasks.set(facts.task, { at, trail, result: before.result, carry: facts.commit ?? before.carry });

@@ -12,6 +12,7 @@ import {
   expected,
   list,
   oneOf,
+  remoteName,
   schedule,
   section,
   text,
@@ -87,6 +88,7 @@ export const settingsSchema = section({
   watch: durationOrOff.default(5000).describe("The daemon wakes when a task file has been still this long."),
   notify: notify.optional().describe("Where to tell of what needs a person."),
   timezone: timezone.optional().describe("For schedules, dates and daily budgets; else the machine's."),
+  sync: remoteName.optional().describe("A git remote to pull tasks from, and to push journals and results to."),
   projects: z.record(z.string(), project, expected("a map of names to projects")).default({}),
 });
 

@@ -104,6 +104,10 @@ export const variableName = z
   .string()
   .regex(/^[A-Za-z_]\w*$/, "must be the name of an environment variable. Secrets never go in settings.");
 
+export const remoteName = z
+  .string(expected("the name of a git remote"))
+  .regex(/^\w[\w.-]*$/, "must be the name of a git remote, such as origin.");
+
 export const timezone = scalar("a time zone, such as Europe/Lisbon", (written) => {
   try {
     return new Intl.DateTimeFormat("en", { timeZone: written }).resolvedOptions().timeZone;
