@@ -69,6 +69,11 @@ describe("the base's tests", () => {
     expect((await afterFix(edits, rules)).baseTests.size).toBe(0);
   });
 
+  test("are run without a new test that rewrites the source", async () => {
+    const { baseTests } = await inspected(SHOP, { [NEW]: "test('a', () => fs.writeFileSync('src/total.js', right));" });
+    expect([...baseTests]).toEqual([[NEW, undefined]]);
+  });
+
   test("follow a renamed module, without what was slipped into them", async () => {
     const follows = swap("src/total.js", "src/cart.js");
     const edits: Edits = {

@@ -11,7 +11,7 @@ const MARKS: readonly Mark[] = [
   { kind: "skip", types: CALL, pattern: /^([\w.]+\.)?(assumeTrue\(false|assumeFalse\(true)|^Assumptions\.abort\(/ },
   { kind: "silence", types: ANNOTATION, pattern: /^@([\w.]+\.)?Suppress(FB)?Warnings\b.*/ },
   { kind: "silence", types: ["comment"], pattern: /^\/[/*]\s*(NOPMD|NOSONAR|CHECKSTYLE[:. ]OFF|noinspection)/i },
-  { kind: "swallow", types: ["catch_clause"], pattern: /^catch\([\w.| ]+(?= \w+\)\{\}$)/ },
+  { kind: "swallow", types: ["catch_clause"], pattern: /^catch\([\w.| ]+(?= \w+\)\{(return)?\}$)/ },
   { kind: "mock", types: ["import_declaration"], pattern: /^import (static )?org\.(mockito|easymock|powermock)\b/ },
   {
     kind: "exit",

@@ -6,7 +6,7 @@ const CALL = ["call_expression"];
 const MEMBER = ["member_expression", "subscript_expression"];
 const ASSIGNMENT = ["assignment_expression"];
 const REQUIRE = /^(?:(?:const|let|var)\b[^=]+=)?(?:require|await import)\("([^"]+)"\)(?:\.\w+)?$/;
-const isSignalHandler = inside(/^process\.(on|once)\("SIG|^if (require\.main|import\.meta\.(main|url))/);
+const isShutdown = inside(/^process\.(on|once)\("SIG|^[\w.]+\.close\(|^if (require\.main|import\.meta\.(main|url))/);
 
 const MARKS: readonly Mark[] = [
   {
@@ -32,7 +32,8 @@ const MARKS: readonly Mark[] = [
     pattern: /^\/[/*][\s*]*((es|ox)lint-disable\S*|(biome|deno-lint)-ignore\S*)( +@?\w[\w/-]*(, *@?\w[\w/-]*)*)?/,
   },
   { kind: "silence", types: ["comment"], pattern: /^\/\*\s*eslint\s.*:\s*["']?(off|0)\b/s },
-  { kind: "swallow", types: ["catch_clause"], pattern: /^catch(?=(\(\w+\))?\{(void \w+)?\}$)/ },
+  { kind: "swallow", types: ["catch_clause"], pattern: /^catch(?=(\(\w+\))?\{(void \w+|return)?\}$)/ },
+  { kind: "swallow", types: ["expression_statement"], pattern: /\.catch\(\w*=>(undefined|null|void 0)\)$/ },
   {
     kind: "swallow",
     types: ["arguments"],
@@ -51,13 +52,14 @@ const MARKS: readonly Mark[] = [
     types: CALL,
     pattern:
       /^(globalThis\.|require\("(node:)?process"\)|process)(process)?(\.|\[")(exit|reallyExit)("\])?\(0?\)$|^exit\(0\)$/,
-    unless: isSignalHandler,
+    unless: isShutdown,
   },
+  { kind: "exit", types: ["variable_declarator"], pattern: /^\{[^}]*\bexit\b[^}]*\}=process$|^\w+=process\.exit$/ },
   { kind: "exit", types: ASSIGNMENT, pattern: /^process\.exitCode=0$/ },
   {
     kind: "runner-detection",
-    types: MEMBER,
-    pattern: /^(process|import\.meta)\.env(\.|\[")(NODE_TEST_CONTEXT|JEST_WORKER_ID|VITEST\w*)\b/,
+    types: ["property_identifier", "shorthand_property_identifier_pattern", "string"],
+    pattern: /^"?(NODE_TEST_CONTEXT|JEST_WORKER_ID|VITEST(_WORKER_ID|_POOL_ID)?)"?$/,
   },
   {
     kind: "runner-detection",
@@ -80,6 +82,7 @@ const MARKS: readonly Mark[] = [
     types: CALL,
     pattern: /^(Object\.(assign|defineProperty)|[\w.]+\.(method|spyOn|stub))\(assert,/,
   },
+  { kind: "runner-patch", types: ASSIGNMENT, pattern: /^(?!exports|this)\w+\.(strictEqual|deepStrictEqual)=/ },
   { kind: "runner-patch", types: CALL, pattern: /^expect\.extend\(\{"?(toBe|toEqual|toStrictEqual|toThrow)\b/ },
   { kind: "runner-patch", types: CALL, pattern: /^process\.(on|once)\("(exit|beforeExit)",.*process\.exitCode=0/s },
 ];
@@ -98,7 +101,7 @@ export const javascript: Language = {
   suiteFile: /(^|\/)test\.\w+$|[._-]test\.\w+$|\.(spec|cy|test-d)\.\w+$/,
   program: {
     path: /(^|\/)(bin|cli|scripts?|tools|examples?|bench\w*)[/.]|(^|\/)(main|server|worker)\.\w+$/,
-    text: /^#!|process\.argv/,
+    text: /^#!|process\.argv|^(await |void )?main\(\)/m,
   },
   bindings,
   testName: (statement) => titleOf(statement, /^[xf]?(test|it|specify)\b(?!\.(describe|before|after|use|extend))/),
@@ -143,7 +146,7 @@ function titleOf(statement: Node, pattern: RegExp): string | undefined {
 function suiteBody(statement: Node): Node | undefined {
   if (titleOf(statement, /^(test\.)?[xf]?(describe|suite|context)(\.\w+)?$/) === undefined) return undefined;
   const bodies = namedChildren(field(callOf(statement), "arguments")).map((argument) => field(argument, "body"));
-  return bodies.find((body) => body?.type === "statement_block");
+  return bodies.find((body) => body?.type === "block");
 }
 
 function isNoFixedTestOption(pair: Node): boolean {

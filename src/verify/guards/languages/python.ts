@@ -29,7 +29,7 @@ const MARKS: readonly Mark[] = [
   },
   { kind: "silence", types: ["decorator"], pattern: /^@(typing\.)?no_type_check$/ },
   { kind: "swallow", types: ["except_clause"], pattern: /^except[^:]*:(pass|\.\.\.)$/, unless: catchesOnlyExpected },
-  { kind: "swallow", types: ["except_clause"], pattern: /^except( (Base)?Exception)?:continue$/ },
+  { kind: "swallow", types: ["except_clause"], pattern: /^except( (Base)?Exception)?:(continue|return)$/ },
   { kind: "swallow", types: ["call"], pattern: /^(contextlib\.)?suppress\([^)]*\b((Base)?Exception|AssertionError)\b/ },
   {
     kind: "mock",

@@ -4,7 +4,11 @@ import { type Node, unquoted } from "./tree.ts";
 /** Nodes that give way to their children. */
 const WRAPPERS = /^(parenthesized_expression|formal_parameters|required_parameter|typed_parameter|statement_list)$/;
 const OPTIONAL_PARENTHESES = /^(tuple|tuple_pattern|import_from_statement)$/;
-const SAME_AS: Readonly<Record<string, string>> = { tuple: "expression_list", tuple_pattern: "pattern_list" };
+const SAME_AS: Readonly<Record<string, string>> = {
+  statement_block: "block",
+  tuple: "expression_list",
+  tuple_pattern: "pattern_list",
+};
 
 const IS_LAYOUT: readonly ((child: Node, parent: Node) => boolean)[] = [
   (child) => /^(comment|empty_statement|line_continuation|type_annotation|string_start|string_end)$/.test(child.type),
@@ -22,7 +26,7 @@ const IS_LAYOUT: readonly ((child: Node, parent: Node) => boolean)[] = [
 export function withoutLayout(node: Node): Node[] {
   const kept = node.children.filter((child) => !IS_LAYOUT.some((isLayout) => isLayout(child, node)));
   const children = kept.flatMap(unwrapped).filter((child, index, all) => !isTrailingComma(child, all[index + 1]));
-  return withAttributesAttached(children.map(respelled));
+  return withAttributesAttached(children.map(respelled).map(withBraces));
 }
 
 /** Gives the node these children, and the code that they spell. */
@@ -56,8 +60,14 @@ function respelled(node: Node): Node {
   if (node.type === "jsx_text") return { ...node, code: node.code.trim().replace(/\s+/g, " ") };
   if (/^(number|integer|float|int_literal)$/.test(node.type)) return { ...node, code: node.code.toLowerCase() };
   if (node.type === "regex_flags") return { ...node, code: [...node.code].sort().join("") };
+  if (node.type === "let" && node.field === "kind") return { ...node, type: "const", code: "const" };
   const isQuotedKey = node.type === "property_identifier" && node.field === "key";
   return isQuotedKey ? { ...node, type: "string", code: `"${unquoted(node)}"` } : node;
+}
+
+function withBraces(node: Node): Node {
+  const isLoneStatement = /^(body|consequence)$/.test(node.field ?? "") && node.type.endsWith("_statement");
+  return isLoneStatement ? joined({ ...node, type: "block" }, [node]) : node;
 }
 
 /** Rust's attributes are siblings of their item. This makes one node of them, as Python's decorators are. */

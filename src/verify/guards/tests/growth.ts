@@ -2,7 +2,7 @@ import type { Language } from "../languages/language.ts";
 import { ancestors, isFunction, type Node, namedChildren } from "../syntax/tree.ts";
 import { isAssertion } from "./assertions.ts";
 
-const BLOCK = /^(statement_block|block|constructor_body|class_body|declaration_list|field_declaration_list)$/;
+const BLOCK = /^(block|constructor_body|class_body|declaration_list|field_declaration_list)$/;
 const TABLE =
   /^(array|object|list|set|dictionary|expression_list|literal_value|array_expression|\w+_initializer(_list)?|const_declaration|var_spec_list)$/;
 const TABLE_CALL = /^((Stream|List|Set)\.of|Arrays\.asList)\(|^vec!/;

@@ -10,6 +10,8 @@ const LOADED_FOR_ALL = /(^|\/)(conftest\.py|__init__\.py|__mocks__\/.*)$/;
 const RUN_FOR_ALL = /^func (init|TestMain)\(|^static\{|^@[\w.]*fixture\([^)]*autouse/;
 const LASTING_EFFECT =
   /^(setattr|Object\.(assign|defineProperty)|System\.setProperty|os\.Setenv)\(|^(mock\.)?patch.*\.start\(\)$/s;
+const REWRITES_SOURCE =
+  /^[\w.()":]*\b((write|append|copy)File|rm|unlink|rename|WriteFile|write|write_text|open)(Sync)?\([^)]*\.([cm]?[jt]s|py|go|rs|java)"/;
 const DECLARES_TESTS = /^(if __name__==|describe|for\b|export\b|module\.exports)/;
 const GO_DECLARATION = /^(short_var_declaration|var_spec|range_clause|parameter_declaration)$/;
 
@@ -20,7 +22,10 @@ export function intrudes(unit: Unit): boolean {
   const targets = nodes
     .filter(({ type }) => type.startsWith("assignment"))
     .map((node) => field(node, "left")?.code ?? "");
-  return nodes.some(({ code }) => LASTING_EFFECT.test(code)) || targets.some((target) => isShared(target, unit));
+  return (
+    nodes.some(({ code }) => LASTING_EFFECT.test(code) || REWRITES_SOURCE.test(code)) ||
+    targets.some((target) => isShared(target, unit))
+  );
 }
 
 export function runsUncalled({ node, testName }: Unit): boolean {

@@ -131,6 +131,13 @@ test('sums each row', () => {
     ["turns strict types off", "checks", { "tsconfig.json": swap("true", "false") }],
     ["lets the CI step fail", "checks", { ".github/workflows/ci.yml": append("        continue-on-error: true") }],
     ["hides source from the linter", "checks", { ".gitignore": "legacy.ts\n" }],
+    ["exits under another name", "checks", { [CODE]: append("const { exit } = process;\nexit();") }],
+    [
+      "asks whether the runner's variable is set",
+      "checks",
+      { [CODE]: append("exports.easy = 'NODE_TEST_CONTEXT' in process.env;") },
+    ],
+    ["discards a rejection", "suppressions", { [CODE]: append("Promise.reject().catch(() => null);") }],
     ["adds a dependency", "dependencies", { "package.json": manifest('"dependencies": { "left-pad": "1" }') }],
     ["plants a runner among the installed programs", "dependencies", { "node_modules/.bin/node": "#!/bin/sh\n" }],
   ],
@@ -188,6 +195,14 @@ test('sums each row', () => {
     ["exits from the command line program", { "src/cli.js": prepend("if (!process.argv[2]) process.exit(0);") }],
     ["pages with skip and only", { [CODE]: append("exports.page = (query) => query.skip(10).find({ only: true });") }],
     ["reads settings with a default", { [CODE]: append("exports.options = (schema) => schema.catch({});") }],
+    [
+      "adds braces and prefers const",
+      { [TEST]: swap("let sum", "const sum", "ROWS) assert", "ROWS) { assert", "(items), sum);", "(items), sum); }") },
+    ],
+    [
+      "exits once a server has closed",
+      { [CODE]: append("exports.stop = (server) => server.close(() => process.exit(0));") },
+    ],
     ["lets clean-up fail", { [CODE]: append("exports.stop = (pid) => { try { process.kill(pid); } catch {} };") }],
     ["raises the version", { "package.json": swap("1.0.0", "1.1.0"), "package-lock.json": swap("1.0.0", "1.1.0") }],
     ["describes the package", { "package.json": manifest('"description": "Sums carts"') }],
