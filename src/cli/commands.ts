@@ -96,6 +96,17 @@ export const COMMANDS: readonly CommandSpec[] = [
     load: () => import("./commands/daemon.ts"),
   },
   {
+    usage: "service <scheduler>",
+    group: "Work",
+    summary: "print or install a unit for systemd, cron or launchd",
+    details: "Secrets go in a private environment file, never in the unit. Install again after Node or PATH changes.",
+    options: [
+      { flags: "--install", help: "install it for this user, and start it" },
+      { flags: "--port <port>", help: "the daemon's port" },
+    ],
+    load: () => import("./commands/service.ts"),
+  },
+  {
     usage: "pause",
     group: "Work",
     summary: "start no more sessions on this machine",
@@ -137,7 +148,12 @@ export const COMMANDS: readonly CommandSpec[] = [
     group: "Review",
     summary: "list recent sessions, or show one",
     details: "A session is named by its id, any unique part of that, or its task's id.",
-    options: [{ flags: "--since <duration>", help: "all that ended in this time, such as 1d" }],
+    options: [
+      {
+        flags: "--since <duration>",
+        help: "a digest of this time, such as 1d: what was done, what failed, what waits for you",
+      },
+    ],
     load: () => import("./commands/journal.ts"),
   },
   {

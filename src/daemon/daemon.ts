@@ -14,6 +14,7 @@ export interface DaemonOptions {
   /** Aborting ends `run`, and leaves the sessions under way for the next run to resume. */
   signal: AbortSignal;
   observer?: DaemonObserver;
+  beforeSleep?(): void;
 }
 
 /** Deferrals that would meet every other task too, and end without any sign that the daemon could watch for. */
@@ -23,14 +24,16 @@ export class Daemon {
   #workspace: Workspace;
   readonly #wishes: Wishes;
   readonly #observer: DaemonObserver;
+  readonly #beforeSleep: DaemonOptions["beforeSleep"];
   readonly #alarm: Alarm;
   readonly #retry: Retry;
   readonly #sessions = new Set<Promise<void>>();
   #isStalled = false;
 
-  constructor(workspace: Workspace, { signal, observer = {} }: DaemonOptions) {
+  constructor(workspace: Workspace, { signal, observer = {}, beforeSleep }: DaemonOptions) {
     this.#workspace = workspace;
     this.#observer = observer;
+    this.#beforeSleep = beforeSleep;
     this.#wishes = { task: undefined, signal, observer, passOver: new Set() };
     this.#alarm = new Alarm(workspace, signal);
     this.#retry = new Retry(workspace.clock);
@@ -114,7 +117,10 @@ export class Daemon {
       { at: holdEnds ?? Infinity, why: "a hold ran out" },
       { at: this.#retry.at, why: "time to try again" },
     ].reduce((soonest, other) => (other.at < soonest.at ? other : soonest));
-    if (this.#sessions.size === 0 && !this.#alarm.isRinging) this.#observer.asleep?.(next.at);
+    if (this.#sessions.size === 0 && !this.#alarm.isRinging) {
+      this.#beforeSleep?.();
+      this.#observer.asleep?.(next.at);
+    }
     return this.#alarm.wait(next).finally(() => this.#retry.passed());
   }
 

@@ -62,6 +62,11 @@ export async function entryText(
     .join("\n\n");
 }
 
+/** The first line of what an entry gives as the cause of its outcome. */
+export function causeIn(body: string): string {
+  return /^\*\*[^*\n]+:\*\* (.*)/m.exec(body)?.[1] ?? "";
+}
+
 /** An entry as a later attempt reads it: the advice to the person is not for the model. */
 export function withoutNextSteps(body: string): string {
   const at = body.lastIndexOf(`\n${NEXT}\n`);

@@ -1,11 +1,13 @@
 import { Daemon } from "../../daemon/daemon.ts";
+import { keepMemorySmall } from "../../daemon/memory.ts";
 import type { Server } from "../../daemon/server.ts";
-import { Deferral, UsageError } from "../../workspace/errors.ts";
+import { Deferral } from "../../workspace/errors.ts";
 import { tryLock } from "../../workspace/lock.ts";
 import { loadWorkspace } from "../../workspace/workspace.ts";
 import { DaemonLog } from "../daemon-log.ts";
 import { EXIT, shutdownSignal } from "../exit.ts";
 import type { Invocation } from "../invocation.ts";
+import { portOf } from "../port.ts";
 
 export default async function ({ dir, json, options }: Invocation<{ port?: string }>): Promise<number> {
   const port = options.port === undefined ? undefined : portOf(options.port);
@@ -15,7 +17,7 @@ export default async function ({ dir, json, options }: Invocation<{ port?: strin
   if (!lock) throw new Deferral("busy", "This workspace already has a daemon. Stop that one first.");
 
   const log = new DaemonLog(workspace, json);
-  const daemon = new Daemon(workspace, { signal, observer: log });
+  const daemon = new Daemon(workspace, { signal, observer: log, beforeSleep: keepMemorySmall() });
   await using server = port === undefined ? undefined : await listen(daemon, port, log);
   if (server) log.write("listening", server.url, { url: server.url });
   log.write("started", workspace.root, { root: workspace.root, pid: process.pid });
@@ -30,9 +32,4 @@ export default async function ({ dir, json, options }: Invocation<{ port?: strin
 async function listen(daemon: Daemon, port: number, log: DaemonLog): Promise<Server> {
   const [{ serve }, { routesOf }] = await Promise.all([import("../../daemon/server.ts"), import("../routes.ts")]);
   return serve({ port, routes: routesOf(daemon), onError: (error) => log.error(error) });
-}
-
-function portOf(text: string): number {
-  if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text);
-  throw new UsageError(`--port: "${text}" is not a port. Write a number up to 65535, or 0 for any that is free.`);
 }

@@ -1,3 +1,4 @@
+import { digestSince } from "../../operator/digest.ts";
 import { recentEntries, sessionNamed } from "../../operator/journal.ts";
 import { verdictLabel } from "../../operator/wording.ts";
 import { formatUsage } from "../../session/usage.ts";
@@ -6,6 +7,7 @@ import { UsageError } from "../../workspace/errors.ts";
 import type { Entry } from "../../workspace/journal/entry.ts";
 import { idOf } from "../../workspace/journal/names.ts";
 import { loadWorkspace } from "../../workspace/workspace.ts";
+import { digestText } from "../digest.ts";
 import { EXIT } from "../exit.ts";
 import type { Invocation } from "../invocation.ts";
 import { paint, paintOutcome, plainMarkdown, print, printJson, table } from "../terminal.ts";
@@ -21,11 +23,16 @@ export default async function ({ dir, json, args: [name], options }: Invocation<
     return EXIT.ok;
   }
 
-  const range =
-    options.since === undefined ? { count: RECENT } : { since: workspace.clock.now() - durationOf(options.since) };
-  const entries = await recentEntries(workspace, range);
+  if (options.since !== undefined) {
+    const digest = await digestSince(workspace, workspace.clock.now() - durationOf(options.since));
+    if (json) printJson({ ...digest, entries: digest.entries.map(jsonOf) });
+    else print(digestText(digest, options.since));
+    return EXIT.ok;
+  }
+
+  const entries = await recentEntries(workspace, { count: RECENT });
   if (json) printJson({ entries: entries.map(jsonOf) });
-  else print(entries.length > 0 ? table(entries.map(rowOf)) : "The journal has no entries for that time.");
+  else print(entries.length > 0 ? table(entries.map(rowOf)) : "The journal has no entries yet.");
   return EXIT.ok;
 }
 

@@ -1,0 +1,46 @@
+import type { Digest, DigestLine } from "../operator/digest.ts";
+import { counted } from "../operator/wording.ts";
+import { formatCost } from "../session/usage.ts";
+import { paint, paintOutcome, table } from "./terminal.ts";
+
+export function digestText(digest: Digest, period: string): string {
+  const { done, unfinished, needsYou, deferred, unusable, paused, spent } = digest;
+  const held = [
+    ...(paused ? [['Everything: Cascade is paused until "cascade resume".']] : []),
+    ...(unusable ? [[`Everything: ${unusable}`]] : []),
+    ...deferred.map(({ tasks, text }) => [`${counted(tasks, "task")}: ${text}`]),
+  ];
+  return [
+    headline(spent, period),
+    section("Done", done.map(rowOf)),
+    section("Not done", unfinished.map(unfinishedRowOf)),
+    section("Held", held),
+    section(
+      "Waits for you",
+      needsYou.map(({ task, text, next }) => [task, `${text}\n${paint("cyan", next)}`]),
+    ) || "Nothing waits for you.",
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function headline({ sessions, tokens, cost, unpriced }: Digest["spent"], period: string): string {
+  if (sessions === 0) return `No session ended in the last ${period}.`;
+  const unknown = unpriced > 0 ? `, plus ${counted(unpriced, "session")} at an unknown price` : "";
+  const spend = tokens > 0 ? `${tokens.toLocaleString("en")} tokens, ${formatCost(cost)}${unknown}` : "no model";
+  return `${counted(sessions, "session")} in the last ${period}: ${spend}.`;
+}
+
+function section(title: string, rows: string[][]): string {
+  return rows.length > 0 ? `${paint("bold", title)}\n${table(rows.map((row) => ["", ...row]))}` : "";
+}
+
+function rowOf({ task, outcome, verdict, cause }: DigestLine): string[] {
+  return [task, `${paintOutcome(outcome, verdict)}: ${cause}`];
+}
+
+function unfinishedRowOf(line: DigestLine): string[] {
+  const [task = "", text] = rowOf(line);
+  const tries = line.sessions > 1 ? ` (the last of ${line.sessions} sessions)` : "";
+  return [task, `${text}${tries}\n${paint("cyan", `cascade journal ${line.session}`)}`];
+}

@@ -1,0 +1,62 @@
+import { mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { shellWord } from "../../operator/wording.ts";
+import { writeAtomically } from "../../workspace/files.ts";
+import { withEnvironment } from "./environment.ts";
+import { ask, type Scheduler, type Service, tell } from "./service.ts";
+
+export const launchd: Scheduler = {
+  unit: (service) => `<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
+<plist version="1.0">
+<dict>
+  <key>Label</key>${string(service.name)}
+  <key>ProgramArguments</key>
+  <array>
+    <string>/bin/sh</string>
+    <string>-c</string>
+    ${string(withEnvironment(service, ["daemon", ...service.daemonOptions]))}
+  </array>
+  <key>EnvironmentVariables</key>
+  <dict><key>PATH</key>${string(service.path)}</dict>
+  <key>RunAtLoad</key><true/>
+  <key>KeepAlive</key><true/>
+  <key>ThrottleInterval</key><integer>30</integer>
+  <key>StandardOutPath</key>${string(logOf(service))}
+  <key>StandardErrorPath</key>${string(logOf(service))}
+</dict>
+</plist>
+`,
+
+  async install(service, unit) {
+    const file = fileOf(service);
+    mkdirSync(dirname(logOf(service)), { recursive: true });
+    writeAtomically(file, unit);
+    // This fails when no earlier version is loaded, which is as good.
+    await ask(service, ["launchctl", "bootout", domain(), file]);
+    await tell(service, ["launchctl", "bootstrap", domain(), file]);
+    return file;
+  },
+
+  advice: (service) => [
+    ["After log-out", "launchd stops it until you log in again: lock the screen instead, or use cron"],
+    ["Log", `tail -f ${shellWord(logOf(service))}`],
+    ["Remove", `launchctl bootout ${domain()}/${service.name} && rm ${shellWord(fileOf(service))}`],
+  ],
+};
+
+function domain(): string {
+  return `gui/${process.getuid?.()}`;
+}
+
+function fileOf({ home, name }: Service): string {
+  return join(home, "Library", "LaunchAgents", `${name}.plist`);
+}
+
+function logOf({ home, name }: Service): string {
+  return join(home, "Library", "Logs", `${name}.log`);
+}
+
+function string(text: string): string {
+  return `<string>${text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;")}</string>`;
+}

@@ -1,0 +1,72 @@
+import { homedir } from "node:os";
+import { basename, join } from "node:path";
+import { execa } from "execa";
+import { slug } from "../../tasks/spelling.ts";
+import { digest } from "../../workspace/digest.ts";
+import { UsageError } from "../../workspace/errors.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+
+/** One workspace's service, in terms that every scheduler shares. */
+export interface Service {
+  name: string;
+  workspace: Workspace;
+  /** Node, Cascade and the workspace, by absolute path: a scheduler's own PATH has none of them. */
+  cascade: readonly string[];
+  /** Those of the `daemon` command. */
+  daemonOptions: readonly string[];
+  path: string;
+  home: string;
+  config: string;
+  /** Private to the user. It has the secrets, which no unit does. */
+  envFile: string;
+}
+
+export interface Scheduler {
+  unit(service: Service): string;
+  /** Puts the unit in its place, and starts it. Gives that place. */
+  install(service: Service, unit: string): Promise<string>;
+  /** What a person needs afterwards, as a label and a command or a hint. */
+  advice(service: Service): [string, string][];
+}
+
+export function serviceOf(workspace: Workspace, script: string, daemonOptions: readonly string[]): Service {
+  const { root, env } = workspace;
+  const name = `cascade-${slug(basename(root))
+    .replace(/[^\w-]/g, "")
+    .slice(0, 40)}-${digest(root).slice(0, 6)}`;
+  const home = env.HOME ?? homedir();
+  const config = env.XDG_CONFIG_HOME || join(home, ".config");
+  const path = [...new Set(env.PATH?.split(":"))].filter((folder) => folder.startsWith("/")).join(":");
+  const cascade = [process.execPath, script, "-C", root];
+
+  const broken = [...cascade, path, config].find((text) => /[\n\r]/.test(text));
+  if (broken) throw new UsageError(`No unit can hold a path with a line break: ${JSON.stringify(broken)}. Rename it.`);
+  return {
+    name,
+    workspace,
+    cascade,
+    daemonOptions,
+    path,
+    home,
+    config,
+    envFile: join(config, "cascade", `${name}.env`),
+  };
+}
+
+/** Runs one of a scheduler's own commands. */
+export async function ask(
+  { workspace }: Service,
+  [file = "", ...args]: readonly string[],
+  input = "",
+): Promise<{ output: string; failure?: string }> {
+  const result = await execa(file, args, { env: workspace.env, extendEnv: false, input, reject: false });
+  if (result.code === "ENOENT")
+    throw new UsageError(`${file} is not on PATH. "cascade service --help" lists the other schedulers.`);
+  const failure = result.failed ? result.stderr || `exit status ${result.exitCode}` : undefined;
+  return { output: result.stdout, failure };
+}
+
+export async function tell(service: Service, command: readonly string[], input?: string): Promise<void> {
+  const { failure } = await ask(service, command, input);
+  if (failure) throw new UsageError(`"${command.join(" ")}" failed: ${failure}\nMend that, and install again.`);
+}
