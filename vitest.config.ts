@@ -1,12 +1,19 @@
 import { defineConfig } from "vitest/config";
 
+/** The suites outside `npm test`, by mode. They install packages from a registry. */
+const OPTIONAL = {
+  install: { include: ["test/install/*.test.ts"] },
+  engines: { include: ["test/programs/*.test.ts"], globalSetup: ["test/programs/install.ts"] },
+};
+
 export default defineConfig(({ mode }) => ({
   // Node 20 has no `await using`.
   oxc: { target: "node20" },
   test: {
-    include: mode === "install" ? ["test/install/*.test.ts"] : ["test/**/*.test.ts", "!test/install/**"],
+    include: ["test/**/*.test.ts", ...Object.values(OPTIONAL).map(({ include }) => `!${include}`)],
     setupFiles: ["test/support/setup.ts"],
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    ...OPTIONAL[mode],
   },
 }));

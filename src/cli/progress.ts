@@ -40,6 +40,7 @@ export class Progress implements Observer, Disposable {
     else if (event.type === "tool.started")
       this.#call(event.name, event.input, log.some(({ type }) => type === "request.completed") ? spent() : "");
     else if (event.type === "engine.ended") this.#line("execution", spent());
+    else if (event.type === "engine.changed") this.#line("fallback", `${event.engine} takes over: ${event.cause}`);
     else if (event.type === "finish.refused") this.#line("refused", event.conclusion.cause);
     else if (event.type === "session.ended") this.#logs.delete(session);
     else this.check(event);

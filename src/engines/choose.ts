@@ -1,45 +1,135 @@
+// From a task and the settings to an engine. Selection asks this for every task, so it loads nothing heavy.
 import { priceOf } from "../session/prices.ts";
 import type { Task } from "../tasks/task.ts";
 import { digest } from "../workspace/digest.ts";
+import type { EngineSettings } from "../workspace/settings/engines.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Engine } from "./engine.ts";
+import { findProgram, type Installed } from "./programs/find.ts";
+import type { Program } from "./programs/program.ts";
+import { type Provider, providerOf } from "./provider.ts";
 
 /** What selection knows of a task's engine, without loading it. */
 export interface EngineChoice {
-  /** Null when it needs no model. */
+  name: string;
+  /** Null when it needs no model. The engine's name when the model is left to its program. */
   model: string | null;
   /** Names the service and the key, so that trouble with one holds no other, and a new key is tried at once. */
   service: string;
   /** What this machine lacks for it, and the next step. */
   missing: string | undefined;
+  /** None when Cascade does not see its requests. */
+  provider?: Provider | undefined;
+  program?: Installed | undefined;
+  /** Whether its model has Cascade's own tools. */
+  builtIn?: true;
   load(): Promise<Engine>;
 }
 
-export function chooseEngine({ settings, env }: Workspace, task: Pick<Task, "run" | "model">): EngineChoice {
-  const { run } = task;
-  if (run !== undefined) {
-    return {
-      model: null,
-      service: "",
-      missing: undefined,
-      load: async () => (await import("./command.ts")).commandEngine(run),
-    };
-  }
+const PROGRAMS = {
+  "claude-code": {
+    command: "claude",
+    npm: "@anthropic-ai/claude-code",
+    api: "messages",
+    token: "CLAUDE_CODE_OAUTH_TOKEN",
+    load: async () => (await import("./programs/claude-code.ts")).claudeCode,
+  },
+  codex: {
+    command: "codex",
+    npm: "@openai/codex",
+    api: "responses",
+    token: "CODEX_ACCESS_TOKEN",
+    load: async () => (await import("./programs/codex.ts")).codex,
+  },
+} as const;
 
-  const { base_url, api_key_env, price } = settings.model;
-  const name = task.model ?? settings.model.name;
-  const baseUrl = base_url ?? (env.ANTHROPIC_BASE_URL || undefined);
-  const apiKey = env[api_key_env]?.trim() || undefined;
+/** The task's own engine, or the one called `instead`, which is not given the task's `model`. */
+export function chooseEngine(
+  workspace: Workspace,
+  task: Pick<Task, "run" | "engine" | "model">,
+  instead?: string,
+): EngineChoice {
+  if (task.run !== undefined) return runChoice(task.run);
+  const { engine, engines } = workspace.settings;
+  const own = task.engine ?? engine;
+  const name = instead ?? own;
+  const model = name === own ? task.model : undefined;
+  const entry: EngineSettings = engines[name] ?? {};
+  const { command, api } = entry;
+  const kind = entry.kind ?? name;
+
+  if (command !== undefined)
+    return commandChoice(workspace, name, command, api && providerOf(workspace, { engine: name, api, model }));
+  if (kind === "anthropic") return agentChoice(name, providerOf(workspace, { engine: name, api: "messages", model }));
+  if (kind === "claude-code" || kind === "codex") return programChoice(workspace, name, kind, model);
+
+  const missing = `needs the engine ${name}, which is not under engines. Add it to cascade.yaml.`;
+  return { name, model: name, service: "", missing, load: () => Promise.reject(new Error(`The task ${missing}`)) };
+}
+
+function runChoice(run: string): EngineChoice {
+  const load = async (): Promise<Engine> => (await import("./command.ts")).commandEngine(run);
+  return { name: "run", model: null, service: "", missing: undefined, load };
+}
+
+function agentChoice(name: string, provider: Provider): EngineChoice {
+  const { model = name, baseUrl, key, price } = provider;
   return {
-    model: name,
-    service: digest(baseUrl, apiKey),
-    missing: apiKey || base_url ? undefined : `needs a model: set ${api_key_env}, or model.base_url for a local server`,
+    ...factsOf(name, provider),
+    builtIn: true,
     async load() {
       const [{ agentEngine }, { anthropicModel }] = await Promise.all([
         import("./agent/agent.ts"),
         import("./anthropic/model.ts"),
       ]);
-      return agentEngine(anthropicModel({ name, baseUrl, apiKey }), priceOf(name, price));
+      return agentEngine(anthropicModel({ name: model, baseUrl, apiKey: key }), priceOf(model, price));
     },
   };
+}
+
+function programChoice(
+  workspace: Workspace,
+  name: string,
+  kind: keyof typeof PROGRAMS,
+  model: string | undefined,
+): EngineChoice {
+  const { command, npm, api, token, load } = PROGRAMS[kind];
+  const provider = providerOf(workspace, { engine: name, api, model, token });
+  const program = findProgram(command, workspace);
+  const absent = `needs the program ${command}: run "npm install -g ${npm}"`;
+  return {
+    ...factsOf(name, provider),
+    ...(!program && { missing: absent }),
+    program,
+    async load() {
+      if (!program) throw new Error(`The task ${absent}.`);
+      return loadProgram(workspace, (await load())(program, provider), provider);
+    },
+  };
+}
+
+function commandChoice(
+  workspace: Workspace,
+  name: string,
+  command: string,
+  provider: Provider | undefined,
+): EngineChoice {
+  return {
+    ...(provider ? factsOf(name, provider) : { name, model: name, service: digest(command), missing: undefined }),
+    async load() {
+      const { ownCommand } = await import("./programs/own-command.ts");
+      return loadProgram(workspace, ownCommand(command, provider), provider);
+    },
+  };
+}
+
+function factsOf(name: string, provider: Provider): Omit<EngineChoice, "load"> {
+  const { model = name, baseUrl, key, missing } = provider;
+  return { name, model, service: digest(baseUrl, key), missing, provider };
+}
+
+async function loadProgram(workspace: Workspace, program: Program, provider: Provider | undefined): Promise<Engine> {
+  const { programEngine } = await import("./programs/engine.ts");
+  const proxy = provider && (await import("./proxy/proxy.ts")).meteringProxy(provider, workspace.env);
+  return programEngine(program, proxy, workspace.root);
 }

@@ -1,4 +1,4 @@
-import type { Sandbox } from "../sandbox/sandbox.ts";
+import type { Sandbox, SandboxSpec } from "../sandbox/sandbox.ts";
 import type { Conversation } from "../session/conversation.ts";
 import type { Ending } from "../session/events.ts";
 import type { SessionLog } from "../session/log.ts";
@@ -46,6 +46,8 @@ export interface Job {
 export interface Engine {
   /** Whether it can be told why its work was refused, and try again. */
   readonly repairs: boolean;
+  /** What its sandbox must have besides the project's own: host paths to read, and services that run in Cascade. */
+  readonly needs?: { read: readonly string[] } & Pick<SandboxSpec, "services">;
   /** Works until it has something to say. Called again, it goes on from what the log holds. */
   work(job: Job): Promise<Ending>;
 }

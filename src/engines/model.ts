@@ -24,6 +24,8 @@ export type ModelResult =
   /** The service refused this very request, and would again. */
   | { kind: "rejected"; message: string };
 
+export type Reply = Extract<ModelResult, { kind: "reply" }>;
+
 export interface Model {
   ask(request: ModelRequest): Promise<ModelResult>;
 }

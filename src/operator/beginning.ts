@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { chooseEngine } from "../engines/choose.ts";
 import { type EventOf, LOG_FORMAT } from "../session/events.ts";
 import type { Task } from "../tasks/task.ts";
 import type { Ranked } from "../tasks/world.ts";
@@ -12,6 +11,7 @@ import { newId } from "../workspace/journal/names.ts";
 import { limitsOf, type Project, projectOf } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { allowanceOf } from "./day.ts";
+import { engineNow } from "./fallback.ts";
 import { blackboardAfter } from "./memory/recall.ts";
 import type { Survey } from "./survey.ts";
 
@@ -27,6 +27,7 @@ export async function beginning(workspace: Workspace, known: Survey, next: Ranke
   // A command does all of its work again, so only a model is given earlier work to go on with.
   const earlier = task.run === undefined ? past?.carry : undefined;
   const trail = past && !past.closed ? past.trail : [];
+  const { name: engine, model } = engineNow(workspace, task);
 
   return {
     type: "session.started",
@@ -43,7 +44,8 @@ export async function beginning(workspace: Workspace, known: Survey, next: Ranke
     trail,
     blackboard: await blackboardAfter(workspace, trail),
     allowance: allowanceOf(known.day, limitsOf(workspace, task)),
-    model: chooseEngine(workspace, task).model,
+    ...(model !== null && { engine }),
+    model,
   };
 }
 

@@ -1,7 +1,6 @@
 // How a session ends when it does not end in a verdict.
 import { join } from "node:path";
 import { redact } from "../diagnostics/secrets.ts";
-import { chooseEngine } from "../engines/choose.ts";
 import type { Conclusion, Ending } from "../session/events.ts";
 import { questionIn } from "../tasks/asks.ts";
 import { SetupFailed } from "../verify/setup.ts";
@@ -12,6 +11,7 @@ import { messageOf } from "../workspace/errors.ts";
 import { git } from "../workspace/git.ts";
 import { Cancelled } from "./assignment.ts";
 import { asDeferral } from "./deferrals.ts";
+import { engineOf } from "./fallback.ts";
 import { commitTree } from "./hand-in.ts";
 import type { Attempt } from "./job.ts";
 import { hasWorked, type Session } from "./session.ts";
@@ -35,7 +35,7 @@ export function conclusionOfEnding(attempt: Attempt, ending: Exclude<Ending, { k
       return { ...facts, outcome: "failed", reason: ending.reason, cause: safe(ending.cause), detail: ending.detail };
     case "deferred": {
       const trouble = { reason: ending.reason, cause: safe(ending.cause) };
-      noteTrouble(workspace, chooseEngine(workspace, assignment.task).service, trouble, ending.retryAfter);
+      noteTrouble(workspace, engineOf(attempt, assignment.task).service, trouble, ending.retryAfter);
       return { ...facts, outcome: "deferred", ...trouble };
     }
   }

@@ -1,7 +1,6 @@
 // Execution: a baseline, then rounds of work and verdict, until the work is accepted or the session must end.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { chooseEngine } from "../engines/choose.ts";
 import type { Engine } from "../engines/engine.ts";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { withWayToRest } from "../session/capture.ts";
@@ -16,6 +15,7 @@ import { type Verdict, withoutChange } from "../verify/verdict.ts";
 import { limitsOf } from "../workspace/project.ts";
 import { followTask } from "./assignment.ts";
 import { conclusionOfEnding, conclusionOfError, withCheckpoint } from "./conclusion.ts";
+import { engineOf, handOver } from "./fallback.ts";
 import { handIn } from "./hand-in.ts";
 import { type Attempt, jobOf } from "./job.ts";
 import { lessonsFor } from "./memory/lessons.ts";
@@ -52,10 +52,16 @@ async function attemptTask(session: Session): Promise<Conclusion> {
   const baseline = await baselineOf(site, termsOf(site, assignment, lessons).rules.checks, { fresh });
   if (task.when === "failing" && !baseline.some(isRed)) return withoutChange({ baseline, mayChangeNothing: true });
 
-  const engine = await chooseEngine(workspace, task).load();
-  await using sandbox = await enterWorkRoom({ ...session, site }, engine);
-  const attempt: Attempt = { ...session, site, assignment, lessons, limits, baseline, sandbox };
+  for (;;) {
+    const engine = await engineOf(session, task).load();
+    await using sandbox = await enterWorkRoom({ ...session, site }, engine);
+    const conclusion = await workInRounds(engine, { ...session, site, assignment, lessons, limits, baseline, sandbox });
+    if (conclusion.reason !== "quota" || !handOver(session, task, conclusion.cause)) return conclusion;
+  }
+}
 
+async function workInRounds(engine: Engine, attempt: Attempt): Promise<Conclusion> {
+  const { log } = attempt;
   for (let round = log.all("finish.refused").length + 1; ; round++) {
     const ending = await turnOf(engine, attempt);
     if (ending.kind !== "finished") return conclusionOfEnding(attempt, ending);
@@ -71,9 +77,9 @@ async function attemptTask(session: Session): Promise<Conclusion> {
 async function enterWorkRoom({ site, log, started }: Session, engine: Engine): Promise<Sandbox> {
   const room = join(site.folder, "work");
   const canGoOn = engine.repairs || log.last("tool.completed") !== undefined;
-  if (log.last("checkout.ready") && existsSync(room) && canGoOn) return enterRoom(site, room);
+  if (log.last("checkout.ready") && existsSync(room) && canGoOn) return enterRoom(site, room, engine.needs);
 
-  const sandbox = await enterFreshRoom(site, "work", started.start, started.base);
+  const sandbox = await enterFreshRoom(site, "work", started.start, started.base, engine.needs);
   log.append({ type: "checkout.ready" });
   return sandbox;
 }
@@ -81,7 +87,7 @@ async function enterWorkRoom({ site, log, started }: Session, engine: Engine): P
 /** Lets the engine work for what is left of its time. */
 async function turnOf(engine: Engine, attempt: Attempt): Promise<Ending> {
   const { log, limits, site } = attempt;
-  const last = log.events.findLast(({ type }) => type === "engine.ended" || type === "finish.refused");
+  const last = log.events.findLast(({ type }) => ["engine.ended", "engine.changed", "finish.refused"].includes(type));
   if (last?.type === "engine.ended") return last.ending;
 
   log.append({ type: "engine.started" });

@@ -12,7 +12,7 @@ import { GUIDES } from "../workspace/layout.ts";
 import { readPrompt } from "../workspace/prompts.ts";
 import { withoutNextSteps } from "./entry-text.ts";
 import type { Attempt } from "./job.ts";
-import { INVITATION, openingLessons } from "./memory/reminders.ts";
+import { INVITATION, mayPropose, openingLessons } from "./memory/reminders.ts";
 import { type Terms, termsOf } from "./terms.ts";
 
 /** In characters. */
@@ -84,13 +84,14 @@ function heldTo({ assignment: { task }, baseline, limits }: Attempt, { rules }: 
 }
 
 /** All that a person has said about the work in hand, and its last sessions. */
-async function earlierAttempts({ workspace, started }: Attempt): Promise<string> {
+async function earlierAttempts(attempt: Attempt): Promise<string> {
+  const { workspace, started } = attempt;
   const entries = await readEntries(workspace, started.trail);
   const sessions = entries.filter(({ facts }) => facts.kind === "session").slice(-EARLIER_SESSIONS);
   const told = entries.filter((entry) => entry.facts.kind !== "session" || sessions.includes(entry));
   return paragraphs([
     ...told.map(({ body }) => capped(withoutNextSteps(body).replace(/^#/gm, "##"), "This entry", CAPS.entry)),
-    entries.at(-1)?.facts.kind === "rejection" && INVITATION,
+    entries.at(-1)?.facts.kind === "rejection" && mayPropose(attempt) && INVITATION,
   ]);
 }
 
@@ -105,7 +106,7 @@ async function workSoFar({ log, started, sandbox }: Attempt, isReset: boolean, s
   const trouble = latest?.type === "finish.refused" ? latest.text : latest?.type === "tool.completed" && latest.output;
   return paragraphs([
     isReset
-      ? "The conversation grew too long and was reset. Your files are as you left them."
+      ? "The conversation was reset. Your files are as you left them."
       : "The earlier work is in the checkout, uncommitted.",
     started.conflicts.length > 0 &&
       `The base has moved since. Resolve the conflict markers in ${started.conflicts.join(", ")}.`,

@@ -1,6 +1,5 @@
 // Turns a conclusion into one branch, one entry and one change of state. Every step can be repeated after a kill.
 import { redact } from "../diagnostics/secrets.ts";
-import { chooseEngine } from "../engines/choose.ts";
 import { usageOf } from "../session/budget.ts";
 import type { Conclusion } from "../session/events.ts";
 import { blackboardOf } from "../session/memos.ts";
@@ -17,6 +16,7 @@ import { type Aftermath, aftermathOf } from "./aftermath.ts";
 import { readOwnTask } from "./assignment.ts";
 import { noteQuietRun } from "./attempts.ts";
 import { entryText, nextSteps } from "./entry-text.ts";
+import { engineOf } from "./fallback.ts";
 import { checkpointRef, keepWork } from "./keep.ts";
 import { proposalSteps, writeProposals } from "./memory/proposals.ts";
 import { postSession } from "./notify/notice.ts";
@@ -61,7 +61,7 @@ export async function record(session: Session, conclusion: Conclusion): Promise<
   }
 
   if (task && conclusion.outcome !== "deferred" && usedModel(session))
-    endTrouble(workspace, chooseEngine(workspace, task).service);
+    endTrouble(workspace, engineOf(session, task).service);
   // A task that the person has closed meanwhile needs nobody.
   if (task && !isClosed(task.state)) postSession(workspace, facts, aftermath, task.path);
   close(session, journal);
@@ -118,6 +118,7 @@ function factsOf(session: Session, conclusion: Conclusion, { edit, attempts, cle
   const branch = log.last("branch.chosen")?.branch ?? null;
   const landing = log.last("landing.completed")?.landing;
   const blackboard = blackboardOf(log.events);
+  const { engine, model } = log.last("engine.changed") ?? started;
   return {
     format: 1,
     kind: "session",
@@ -137,7 +138,8 @@ function factsOf(session: Session, conclusion: Conclusion, { edit, attempts, cle
     landing: landing === "merged" || landing === "repair" ? landing : null,
     checks: conclusion.checks ?? [],
     flags: (conclusion.flags ?? []).slice(0, 20),
-    model: usedModel(session) ? started.model : null,
+    ...(usedModel(session) && { engine }),
+    model: usedModel(session) ? model : null,
     usage: usageOf(log.events),
     lessons: log.all("lesson.given").map((lesson) => lesson.id),
     ...(blackboard.length > 0 && { blackboard }),

@@ -1,7 +1,6 @@
 // Gathers what selection needs to know. It writes nothing outside `.cascade/`, and loads nothing heavy.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { chooseEngine } from "../engines/choose.ts";
 import { type OpenSession, openSessions } from "../session/open.ts";
 import { formatDuration } from "../tasks/duration.ts";
 import type { Inbox, Task, Wait } from "../tasks/task.ts";
@@ -10,10 +9,12 @@ import { readInbox } from "../workspace/inbox.ts";
 import { readHistory } from "../workspace/journal/history.ts";
 import type { History } from "../workspace/journal/summary.ts";
 import { limitsOf, type Project, projectOf } from "../workspace/project.ts";
+import { engineNames } from "../workspace/settings/names.ts";
 import { heldElsewhere, readSyncReport } from "../workspace/sync/report.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { attemptsUsed, coolsUntil, readQuietRuns, wasEdited } from "./attempts.ts";
 import { budgetHold, type Day, today } from "./day.ts";
+import { engineNow } from "./fallback.ts";
 import { readTroubles, setupSubject, type Trouble } from "./troubles.ts";
 
 export interface Survey {
@@ -44,7 +45,7 @@ export async function survey(workspace: Workspace, options: { credentials: boole
   );
   const engine = remembered(
     (task) => `${task.run === undefined} ${task.engine} ${task.model}`,
-    (task) => chooseEngine(workspace, task),
+    (task) => engineNow(workspace, task),
   );
   const attemptsOf = (task: Task): number => attemptsUsed(task, history.tasks.get(task.id), quietRuns.get(task.id));
   const troubleOf = (task: Task): Trouble | undefined =>
@@ -66,6 +67,7 @@ export async function survey(workspace: Workspace, options: { credentials: boole
     timezone,
     names: settings.names,
     projects: Object.keys(settings.projects),
+    engines: engineNames(settings),
     running: new Set(open.map(({ task }) => task)),
     isMet: (wait, task) => isMet(workspace, history, wait, task),
     lastRun: (task) => Math.max(history.tasks.get(task.id)?.lastRun ?? 0, quietRuns.get(task.id) ?? 0) || undefined,

@@ -16,7 +16,8 @@ export function usageOf(events: readonly Logged[]): Usage {
       priced &&= event.cost !== null;
     }
   }
-  return { steps, tokens, cost: priced ? Number(cost.toFixed(6)) : null };
+  // Where a priced engine took over from a subscription, its cost is still known, and limited.
+  return { steps, tokens, cost: priced || cost > 0 ? Number(cost.toFixed(6)) : null };
 }
 
 /** The limit that forbids another request, if one does. */

@@ -47,6 +47,12 @@ export function conversationOf(log: readonly Logged[], thread?: number): Convers
   return conversation;
 }
 
+/** None when another engine began it, since no engine can go on with another's. */
+export function ownConversation(log: readonly Logged[], thread?: number): Conversation | undefined {
+  const conversation = conversationOf(log, thread);
+  return conversation?.events.some(({ type }) => type === "engine.changed") ? undefined : conversation;
+}
+
 export function textOf(content: readonly Block[]): string {
   return content.flatMap(({ type, text }) => (type === "text" ? [String(text)] : [])).join("\n");
 }

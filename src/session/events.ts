@@ -104,6 +104,7 @@ const eventSchema = z.discriminatedUnion("type", [
     blackboard: z.array(z.string()).optional(),
     /** What the session may spend, once cut to what is left of the day. */
     allowance: z.number(),
+    engine: z.string().optional(),
     model: z.string().nullable(),
     /** Why the task cannot be started as it is written. */
     fault: z.string().optional(),
@@ -123,6 +124,11 @@ const eventSchema = z.discriminatedUnion("type", [
   }),
   event("checkout.ready", {}),
   event("engine.started", {}),
+  /** The fallback takes over. */
+  event("engine.changed", { engine: z.string(), model: z.string().nullable(), cause: z.string() }),
+  /** One run of an outside program. It has no status when it was cut off. */
+  event("program.started", { resumed: z.boolean() }),
+  event("program.ended", { status: z.number().nullable() }),
   event("lesson.given", { id: z.string(), why: z.string() }),
   /** A new conversation: the first, or one after a reset. */
   event("context.started", {

@@ -55,6 +55,13 @@ export function unknownProject(task: Task, world: World): string | undefined {
   return `project ${quoted(project)} is not under projects. ${advice}`;
 }
 
+export function unknownEngine({ engine, run }: Task, world: World): string | undefined {
+  if (engine === undefined || run !== undefined || world.engines.includes(engine)) return undefined;
+  const meant = nearest(engine, world.engines);
+  const advice = meant ? `Did you mean ${meant}?` : `Add it under engines, or use one of: ${world.engines.join(", ")}.`;
+  return `engine ${quoted(engine)} is not known. ${advice}`;
+}
+
 /** A `waiting` task that says what it waits for is held by that alone. */
 const closedState: Hold = (task, scene) => {
   const saysWhy = task.state === "waiting" && task.waitingFor.some((wait) => !wait.fixed || !isMet(wait, task, scene));
@@ -78,7 +85,10 @@ const notBefore: Hold = ({ wait }, { world }) => {
 const unmetRequirement: Hold = (task, { graph, world }) => {
   const unmet = graph.unmet(task);
   const text =
-    graph.broken(task) ?? (unmet ? `requires ${listed(unmet)} to be done first` : unknownProject(task, world));
+    graph.broken(task) ??
+    (unmet
+      ? `requires ${listed(unmet)} to be done first`
+      : (unknownProject(task, world) ?? unknownEngine(task, world)));
   return text === undefined ? undefined : { code: "requires", text };
 };
 

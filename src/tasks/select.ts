@@ -1,5 +1,5 @@
 import { Graph } from "./graph.ts";
-import { isMet, projectOf, type Scene, unknownProject, whyHeld } from "./holds.ts";
+import { isMet, projectOf, type Scene, unknownEngine, unknownProject, whyHeld } from "./holds.ts";
 import { type Inbox, isClosed, type Problem, type Task, type Wait } from "./task.ts";
 import { compareTasks, STEPS, whyQueued } from "./tiers.ts";
 import type { Ranked, World } from "./world.ts";
@@ -41,7 +41,7 @@ export function select(inbox: Inbox, world: World): Selection {
     },
     next: ready[0],
     skipped: open.slice(0, firstPlace + 1).filter((entry) => entry.held),
-    problems: [...inbox.problems, ...scene.graph.problems, ...projectProblems(open, world)],
+    problems: [...inbox.problems, ...scene.graph.problems, ...nameProblems(open, world)],
     wakeAt: wakeAt === Infinity ? undefined : wakeAt,
   };
 }
@@ -125,10 +125,10 @@ function requiredBy(task: Task, graph: Graph, reached: Set<Task>): Task[] {
   return found.slice(1);
 }
 
-function projectProblems(open: readonly Ranked[], world: World): Problem[] {
-  if (world.projects.length === 0) return [];
+function nameProblems(open: readonly Ranked[], world: World): Problem[] {
   return open.flatMap(({ task }) => {
-    const message = unknownProject(task, world);
-    return message ? [{ path: task.path, line: task.lines?.project ?? 1, message }] : [];
+    const project = unknownProject(task, world);
+    const message = project ?? unknownEngine(task, world);
+    return message ? [{ path: task.path, line: task.lines?.[project ? "project" : "engine"] ?? 1, message }] : [];
   });
 }

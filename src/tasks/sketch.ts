@@ -17,7 +17,8 @@ export function readCommonKeys(fields: Fields, timezone: string | undefined): Pa
   const urls = required.filter((ref) => URL_START.test(ref));
   const waitingFor = some([...readWaits(fields, timezone), ...urls.map((url) => fixedWait(url, timezone))]);
   const project = fields.optional("project");
-  const lines = requires || waitingFor || project ? linesOf(fields) : undefined;
+  const engine = fields.text("engine");
+  const lines = requires || waitingFor || project || engine ? linesOf(fields) : undefined;
   const origin = fields.text("origin", []);
   return {
     created: readDate(fields, "created", timezone, fields.warnings),
@@ -39,7 +40,7 @@ export function readCommonKeys(fields: Fields, timezone: string | undefined): Pa
     paths: some(fields.texts("paths")),
     allow: some(fields.names("allow").flatMap((word) => choose(fields, "allow", word, ALLOWANCES) ?? [])),
     limits: readLimits(fields),
-    engine: fields.text("engine"),
+    engine,
     model: fields.text("model"),
     land: choose(fields, "land", fields.text("land"), LANDINGS),
     schedule: readSchedule(fields),
@@ -71,6 +72,7 @@ function linesOf(fields: Fields): Task["lines"] {
     requires: fields.line("requires"),
     waiting_for: fields.line("waiting_for"),
     project: fields.line("project"),
+    engine: fields.line("engine"),
   };
 }
 

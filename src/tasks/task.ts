@@ -56,7 +56,7 @@ export interface Task {
   queuedAs?: string;
   dialect?: "backlog";
   /** The lines of the keys that can be wrong only in the light of other tasks or of the settings. */
-  lines?: { requires?: number; waiting_for?: number; project?: number };
+  lines?: { requires?: number; waiting_for?: number; project?: number; engine?: number };
   project?: string;
   verify: readonly string[];
   base?: string;

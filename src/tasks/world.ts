@@ -33,6 +33,7 @@ export interface World {
   timezone: string | undefined;
   names: readonly string[];
   projects: readonly string[];
+  engines: readonly string[];
   /** Ids of the tasks that have a session under way. */
   running: ReadonlySet<string>;
   /** Asked about every kind of wait but `task` and `date`, which selection settles itself. */

@@ -41,13 +41,19 @@ export class SetupFailed extends Error {
 }
 
 /** A new room with the files of `commit` and all that `setup` makes, and a sandbox in it. */
-export async function enterFreshRoom(site: Site, name: string, commit: string, head = commit): Promise<Sandbox> {
+export async function enterFreshRoom(
+  site: Site,
+  name: string,
+  commit: string,
+  head = commit,
+  reach?: Reach,
+): Promise<Sandbox> {
   const room = join(site.folder, name);
   const archive = await setUp(site, commit);
   await makeRoom(room, site.project.repo, commit, head);
   if (archive) copyFileSync(archive, join(room, "setup.tar"), constants.COPYFILE_FICLONE);
 
-  const sandbox = await enterRoom(site, room);
+  const sandbox = await enterRoom(site, room, reach);
   try {
     if (archive) await runOrFail(site, sandbox, UNPACK, "What setup made could not be unpacked.");
     return sandbox;

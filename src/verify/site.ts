@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { openSandbox } from "../sandbox/open.ts";
-import type { Sandbox } from "../sandbox/sandbox.ts";
+import type { Sandbox, SandboxSpec } from "../sandbox/sandbox.ts";
 import type { SessionEvent } from "../session/events.ts";
 import { type Listing, listFiles } from "../workspace/commits.ts";
 import { removeTree } from "../workspace/files.ts";
@@ -64,6 +64,9 @@ export async function openScratchSite(options: SiteOptions): Promise<Site & Lock
 export interface Reach {
   /** Hosts besides the project's `sandbox.network`. */
   network?: readonly string[];
+  /** Host paths besides the project's `sandbox.read`. */
+  read?: readonly string[];
+  services?: SandboxSpec["services"];
   anyHost?: boolean;
   onConnect?(host: string, allowed: boolean): void;
 }
@@ -72,9 +75,14 @@ export function enterRoom(site: Site, room: string, reach: Reach = {}): Promise<
   const { workspace, project } = site;
   const refused = new Set<string>();
   return openSandbox({
-    settings: { ...project.sandbox, network: [...project.sandbox.network, ...(reach.network ?? [])] },
+    settings: {
+      ...project.sandbox,
+      network: [...project.sandbox.network, ...(reach.network ?? [])],
+      read: [...project.sandbox.read, ...(reach.read ?? [])],
+    },
     room,
     hidden: [...new Set([workspace.root, ...allProjects(workspace).map(({ repo }) => repo)])],
+    services: reach.services,
     anyHost: reach.anyHost,
     onConnect(host, allowed) {
       reach.onConnect?.(host, allowed);

@@ -5,7 +5,8 @@ const SHORTEST = 12;
 
 /** Values from Cascade's own environment that must never reach a journal, a log, a prompt or a commit. */
 export function knownSecrets({ env, settings }: Workspace): string[] {
-  const named = [settings.model.api_key_env, settings.notify?.url_env];
+  const models = [settings.model, ...Object.values(settings.engines).map(({ model }) => model)];
+  const named = [...models.map((model) => model?.api_key_env), settings.notify?.url_env];
   return Object.entries(env).flatMap(([name, value]) =>
     value && value.length >= SHORTEST && (named.includes(name) || SECRET_NAME.test(name)) ? [value] : [],
   );

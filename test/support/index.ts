@@ -6,6 +6,7 @@
 //
 // Nothing here imports vitest, so a benchmark can use it too, and call `cleanUp` when it is done.
 export * from "./loopback.ts";
+export * from "./model/responses.ts";
 export * from "./model/server.ts";
 export * from "./model/turns.ts";
 export * from "./processes.ts";

@@ -23,6 +23,7 @@ export const world = (more: Partial<World> = {}): World => ({
   timezone: "UTC",
   names: ["cascade"],
   projects: [],
+  engines: ["anthropic"],
   running: new Set(),
   isMet: () => false,
   lastRun: () => undefined,

@@ -1,7 +1,7 @@
 // The built-in engine. It keeps no state of its own: each turn of the loop reads the conversation from the log, which
 // is why a killed session resumes by simply running the loop again.
 import { limitReached } from "../../session/budget.ts";
-import { type Conversation, conversationOf, textOf } from "../../session/conversation.ts";
+import { type Conversation, ownConversation, textOf } from "../../session/conversation.ts";
 import type { Ending } from "../../session/events.ts";
 import { costOf, type Price } from "../../session/prices.ts";
 import type { Engine, Job, SubAgent } from "../engine.ts";
@@ -51,7 +51,7 @@ async function work(agent: Agent): Promise<Ending> {
 }
 
 async function current(agent: Agent): Promise<Conversation> {
-  return conversationOf(agent.job.log.events, agent.subAgent?.thread) ?? restart(agent);
+  return ownConversation(agent.job.log.events, agent.subAgent?.thread) ?? restart(agent);
 }
 
 async function restart(agent: Agent): Promise<Conversation> {

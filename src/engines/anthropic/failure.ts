@@ -9,27 +9,38 @@ export interface Attempt {
   mayPass: boolean;
 }
 
+interface Server {
+  baseUrl: string;
+  apiKey: string | undefined;
+  /** Where a person sets its key and its address, when that is not under `model`. */
+  keyVariable?: string;
+  setting?: string;
+}
+
 interface Rule {
   statuses: readonly number[];
   /** The service tells some causes apart only by their wording. */
   saying?: RegExp;
   means: "too-long" | "quota" | "auth" | "service";
   mayPass?: true;
-  advice?: string;
+  advice?(server: Server): string;
 }
 
-const TOP_UP = "Add credit or raise the account's limit.";
+const topUp = (): string => "Add credit or raise the account's limit.";
+const checkKey = ({ keyVariable = "the variable that model.api_key_env names" }: Server): string =>
+  `Check the key in ${keyVariable}.`;
+const checkAddress = ({ setting = "model" }: Server): string => `Check ${setting}.name and ${setting}.base_url.`;
 
 /** The first that fits. */
 const RULES: readonly Rule[] = [
   { statuses: [400], saying: /prompt is too long|context (size|length|limit|window)/i, means: "too-long" },
   { statuses: [413], means: "too-long" },
-  { statuses: [400, 429], saying: /credit balance|(usage|spend) limit/i, means: "quota", advice: TOP_UP },
-  { statuses: [402], means: "quota", advice: TOP_UP },
+  { statuses: [400, 429], saying: /credit balance|(usage|spend) limit/i, means: "quota", advice: topUp },
+  { statuses: [402], means: "quota", advice: topUp },
   { statuses: [429], means: "quota", mayPass: true },
-  { statuses: [401, 403], means: "auth", advice: "Check the key in the variable that model.api_key_env names." },
+  { statuses: [401, 403], means: "auth", advice: checkKey },
   // No task is to blame for a wrong name or address, so none should lose an attempt to it.
-  { statuses: [404, 405], means: "service", advice: "Check model.name and model.base_url." },
+  { statuses: [301, 302, 307, 308, 404, 405], means: "service", advice: checkAddress },
   { statuses: [408, 409], means: "service", mayPass: true },
 ];
 const OUTAGE: Rule = { statuses: [], means: "service", mayPass: true };
@@ -46,7 +57,7 @@ const STATUS_OF_TYPE: Record<string, number> = {
 
 const LONGEST_QUOTE = 300;
 
-export function failureOf(error: unknown, server: { baseUrl: string; apiKey: string | undefined }): Attempt {
+export function failureOf(error: unknown, server: Server): Attempt {
   // Some gateways repeat the key in their complaint, and so does `fetch` when the key is no valid header.
   const quote = (text: string): string =>
     (server.apiKey ? text.replaceAll(server.apiKey, "[key]") : text)
@@ -55,7 +66,7 @@ export function failureOf(error: unknown, server: { baseUrl: string; apiKey: str
       .replace(/[. ]*$/, ".");
 
   if (!(error instanceof APIError) || !(error.status || error.error)) {
-    const message = `No answer from ${server.baseUrl}: ${quote(rootCause(error))} Check the network and model.base_url.`;
+    const message = `No answer from ${server.baseUrl}: ${quote(rootCause(error))} Check the network and ${server.setting ?? "model"}.base_url.`;
     return { result: { kind: "trouble", reason: "service", message }, mayPass: true };
   }
 
@@ -66,7 +77,7 @@ export function failureOf(error: unknown, server: { baseUrl: string; apiKey: str
   if (!rule) return { result: { kind: "rejected", message: answer }, mayPass: false };
   if (rule.means === "too-long") return { result: { kind: "too-long" }, mayPass: false };
 
-  const message = rule.advice ? `${answer} ${rule.advice}` : answer;
+  const message = rule.advice ? `${answer} ${rule.advice(server)}` : answer;
   const retryAfter = retryAfterIn(error.headers);
   return {
     result: { kind: "trouble", reason: rule.means, message, ...(retryAfter > 0 && { retryAfter }) },

@@ -26,13 +26,17 @@ export interface Patience {
   silence: number;
 }
 
-const SERVICE_PATIENCE: Patience = { retries: 30 * SECOND, pause: SECOND / 2, silence: 90 * SECOND };
+export const SERVICE_PATIENCE: Patience = { retries: 30 * SECOND, pause: SECOND / 2, silence: 90 * SECOND };
 /** A model on a CPU reads its prompt for minutes, and sends nothing meanwhile. Node's `fetch` waits no longer. */
 const LOCAL_PATIENCE: Patience = { ...SERVICE_PATIENCE, silence: 5 * MINUTE };
 
+/** Local servers print their address with `/v1`, which a request adds again. */
+export function rootOf(baseUrl: string | undefined): string {
+  return (baseUrl || SERVICE).replace(/(\/v1)?\/*$/, "");
+}
+
 export function anthropicModel(options: ModelOptions, overrides: Partial<Patience> = {}): Model {
-  // Local servers print their address with `/v1`, which the request adds again.
-  const baseUrl = (options.baseUrl || SERVICE).replace(/(\/v1)?\/*$/, "");
+  const baseUrl = rootOf(options.baseUrl);
   const apiKey = options.apiKey?.trim() || undefined;
   const patience = { ...(baseUrl === SERVICE ? SERVICE_PATIENCE : LOCAL_PATIENCE), ...overrides };
   const client = clientFor(baseUrl, apiKey, patience.silence);
@@ -52,7 +56,7 @@ export function anthropicModel(options: ModelOptions, overrides: Partial<Patienc
 }
 
 /** The SDK's own retries sleep through any `retry-after`, and give up on a stream that breaks. */
-async function withRetries(
+export async function withRetries(
   attempt: () => Promise<Attempt>,
   patience: Patience,
   signal: AbortSignal,

@@ -2,7 +2,7 @@
 import type { RawContentBlockDelta, RawMessageStreamEvent, Usage } from "@anthropic-ai/sdk/resources/messages";
 import type { Block } from "../../session/message.ts";
 import type { TokenUsage } from "../../session/usage.ts";
-import type { ModelRequest, ModelResult } from "../model.ts";
+import type { ModelRequest, Reply } from "../model.ts";
 
 interface Draft {
   block: Block;
@@ -14,7 +14,7 @@ interface Draft {
 export async function readReply(
   events: AsyncIterable<RawMessageStreamEvent>,
   onText: ModelRequest["onText"],
-): Promise<ModelResult> {
+): Promise<Reply> {
   const drafts = new Map<number, Draft>();
   const usage: Partial<Usage> = {};
   let stop: string | null = null;
@@ -62,7 +62,7 @@ function inputOf(json: string): object {
   }
 }
 
-function tokensOf(usage: Partial<Usage>): TokenUsage {
+export function tokensOf(usage: Partial<Usage>): TokenUsage {
   return {
     input: usage.input_tokens ?? 0,
     output: usage.output_tokens ?? 0,

@@ -1,8 +1,6 @@
 // Tries by day all that a session would need by night.
-import { chooseEngine } from "../../engines/choose.ts";
 import { probeSandbox } from "../../sandbox/open.ts";
 import { SandboxUnavailable } from "../../sandbox/sandbox.ts";
-import { priceOf } from "../../session/prices.ts";
 import { select } from "../../tasks/select.ts";
 import type { Problem } from "../../tasks/task.ts";
 import { messageOf } from "../../workspace/errors.ts";
@@ -14,6 +12,7 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import type { Oversight } from "../observer.ts";
 import { survey } from "../survey.ts";
 import { counted } from "../wording.ts";
+import { examineEngines } from "./engines.ts";
 import type { Remark } from "./remark.ts";
 import { tryProject } from "./trial.ts";
 
@@ -31,7 +30,8 @@ export async function* examine(workspace: Workspace, options: DoctorOptions): As
   if (options.files) return;
 
   const [gitRemark, sandboxRemark] = [await examineGit(workspace), await examineSandbox(workspace)];
-  yield* [gitRemark, examineModel(workspace), sandboxRemark];
+  yield* [gitRemark, sandboxRemark];
+  yield* examineEngines(workspace, sandboxRemark.level !== "problem");
   if (gitRemark.level === "problem" || sandboxRemark.level === "problem") return;
   for (const project of allProjects(workspace)) yield* tryProject(workspace, project, options);
 }
@@ -71,16 +71,6 @@ async function examineGit(workspace: Workspace): Promise<Remark> {
   } catch (error) {
     return { level: "problem", topic, message: messageOf(error) };
   }
-}
-
-function examineModel(workspace: Workspace): Remark {
-  const topic = "model";
-  const { name, price } = workspace.settings.model;
-  const { missing } = chooseEngine(workspace, {});
-  if (missing) return { level: "warning", topic, message: `Only \`run\` tasks can work; any other ${missing}.` };
-  if (priceOf(name, price)) return { level: "ok", topic, message: `${name} (not called, since that would cost)` };
-  const message = `The price of ${name} is not known, so only the step, token and session limits hold. Set model.price.`;
-  return { level: "warning", topic, message };
 }
 
 async function examineSandbox(workspace: Workspace): Promise<Remark> {

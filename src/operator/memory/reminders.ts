@@ -5,6 +5,7 @@ import { asAdvice, type Match, matchLessons, renderLessons, withinCap } from "..
 import type { Conversation } from "../../session/conversation.ts";
 import type { Logged } from "../../session/events.ts";
 import { memosOf } from "../../session/memos.ts";
+import { engineOf } from "../fallback.ts";
 import type { Attempt } from "../job.ts";
 import { termsOf } from "../terms.ts";
 
@@ -32,9 +33,14 @@ export function openingOf(matches: readonly Match[]): Match[] {
   return withinCap(matches, CAPS.opening);
 }
 
+/** An outside program has no tool for it. */
+export function mayPropose(attempt: Attempt): boolean {
+  return engineOf(attempt, attempt.assignment.task).builtIn === true;
+}
+
 export function remind(attempt: Attempt, conversation: Conversation): void {
   giveLessons(attempt, conversation);
-  if (conversation.opening.thread === undefined) invite(attempt, conversation);
+  if (conversation.opening.thread === undefined && mayPropose(attempt)) invite(attempt, conversation);
 }
 
 function giveLessons(attempt: Attempt, { opening, events }: Conversation): void {

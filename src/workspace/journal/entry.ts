@@ -28,6 +28,7 @@ const sessionSchema = z
     landing: z.enum(["merged", "repair"]).nullable(),
     checks: z.array(checkRecordSchema),
     flags: z.array(flagSchema),
+    engine: z.string().optional(),
     model: z.string().nullable(),
     usage: z.object({ steps: z.number(), tokens: z.number(), cost: z.number().nullable() }),
     lessons: z.array(z.string()),

@@ -3,6 +3,7 @@ import { SANDBOX_KINDS } from "../../sandbox/sandbox.ts";
 import { DEFAULT_MODEL } from "../../session/prices.ts";
 import { DEFAULT_LIMITS, LIMIT_KINDS, type Limits } from "../../tasks/limits.ts";
 import { LANDINGS } from "../../tasks/task.ts";
+import { checkEngines, engines, price } from "./engines.ts";
 import {
   bytes,
   count,
@@ -65,7 +66,7 @@ const model = section({
   name: text.default(DEFAULT_MODEL),
   base_url: url.optional().describe("Any Messages-compatible server. Set here, it needs no key."),
   api_key_env: variableName.default("ANTHROPIC_API_KEY"),
-  price: section({ input: dollars, output: dollars }).optional().describe("US dollars per million tokens."),
+  price: price.optional().describe("US dollars per million tokens."),
 });
 
 const notify = section({
@@ -73,7 +74,7 @@ const notify = section({
   url_env: variableName.optional().describe("The variable that holds a Slack-style webhook's address."),
 }).refine(({ command, url_env }) => !command !== !url_env, "needs either command or url_env, and not both.");
 
-export const settingsSchema = section({
+const settings = section({
   branch: text.optional().describe("Work only while this branch is checked out."),
   names: words.default(["cascade"]).describe("Whom `assigned_to` must name."),
   verify: list.default([]).describe("Checks that every task must pass."),
@@ -81,6 +82,9 @@ export const settingsSchema = section({
   land: oneOf(LANDINGS).default("branch").describe("What becomes of a verified commit."),
   protect: list.default([]).describe("Globs that no session may change."),
   learn: oneOf(["auto", "review"]).default("auto").describe("Whether a lesson from verified work needs approval."),
+  engine: text.default("anthropic").describe("What does the work: a shipped engine, or one under `engines`."),
+  fallback: text.optional().describe("The engine that takes over while a task's own is out of quota."),
+  engines: engines.default({}),
   model: model.prefault({}),
   limits: limits.transform((given): Limits => ({ ...DEFAULT_LIMITS, ...given })).prefault({}),
   sandbox: sandbox.transform((given) => ({ ...DEFAULT_SANDBOX, ...given })).prefault({}),
@@ -91,5 +95,7 @@ export const settingsSchema = section({
   sync: remoteName.optional().describe("A git remote to pull tasks from, and to push journals and results to."),
   projects: z.record(z.string(), project, expected("a map of names to projects")).default({}),
 });
+
+export const settingsSchema = settings.superRefine(checkEngines);
 
 export type Settings = z.output<typeof settingsSchema>;

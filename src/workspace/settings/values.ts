@@ -21,7 +21,7 @@ export function expected(what: string): { error: (issue: { input?: unknown }) =>
   };
 }
 
-function suggest(word: string, known: readonly string[]): string {
+export function suggest(word: string, known: readonly string[]): string {
   const near = nearest(word, known);
   return near ? `Did you mean "${near}"?` : `Use one of: ${known.join(", ")}.`;
 }

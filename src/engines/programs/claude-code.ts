@@ -1,0 +1,39 @@
+import { quote } from "../../sandbox/shell.ts";
+import type { Provider } from "../provider.ts";
+import type { Installed } from "./find.ts";
+import type { Program } from "./program.ts";
+
+/** Its web tools would be refused by the proxy or the sandbox. */
+const TOOLS = "Bash,Edit,Read,Write";
+
+const FLAGS = [
+  "--print",
+  // Keeps out a repository's hooks, settings and servers. So does --bare, but that ignores a subscription's token.
+  ...["--safe-mode", "--strict-mcp-config", "--setting-sources="],
+  // It refuses to bypass permissions as root, which it is in some containers.
+  ...["--permission-mode=dontAsk", `--tools=${TOOLS}`, `--allowedTools=${TOOLS}`],
+];
+
+export function claudeCode({ path, read }: Installed, { model, subscription }: Provider): Program {
+  // With a token it asks in the way that a subscription requires, though the token is only the proxy's.
+  const keyVariable = subscription ? "CLAUDE_CODE_OAUTH_TOKEN" : "ANTHROPIC_API_KEY";
+  return {
+    name: "Claude Code",
+    shipped: true,
+    read,
+    commandFor({ prompt, resume, patience }) {
+      const words = [path, ...FLAGS, ...(model ? [`--model=${model}`] : []), ...(resume ? ["--continue"] : [])];
+      return {
+        prompt: prompt.text,
+        command: `export ANTHROPIC_BASE_URL=$CASCADE_PROXY_URL ${keyVariable}=$CASCADE_PROXY_KEY
+printf %s ${quote(prompt.system)} > ~/system.md
+${words.map(quote).join(" ")} --append-system-prompt-file ~/system.md < "$CASCADE_PROMPT_FILE"`,
+        env: {
+          CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+          BASH_DEFAULT_TIMEOUT_MS: String(patience),
+          BASH_MAX_TIMEOUT_MS: String(patience),
+        },
+      };
+    },
+  };
+}

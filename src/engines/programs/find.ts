@@ -1,0 +1,40 @@
+import { accessSync, constants, realpathSync, statSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
+import type { Workspace } from "../../workspace/workspace.ts";
+
+/** An agent program, as the sandbox will find it. */
+export interface Installed {
+  path: string;
+  /** The host paths that it needs to see. */
+  read: string[];
+}
+
+/** Where installers put a program, which the short PATH of a service manager leaves out. */
+const HOME_FOLDERS = [".local/bin", ".claude/local/node_modules/.bin", ".npm-global/bin", ".bun/bin"];
+
+/** The installation that a real path lies in: npm's, or Codex's own, with its helpers beside `bin`. */
+const INSTALLATIONS = [/^.*?\/node_modules(?=\/)/, /^.*\/packages\/standalone\/releases\/[^/]+/];
+
+export function findProgram(name: string, { env, settings }: Workspace): Installed | undefined {
+  // A container brings its own programs, and the host's may be built for another system.
+  if (settings.sandbox.kind === "podman" || settings.sandbox.kind === "docker") return { path: name, read: [] };
+
+  const { PATH = "", HOME } = env;
+  const folders = [...PATH.split(":"), ...(HOME ? HOME_FOLDERS.map((folder) => join(HOME, folder)) : [])];
+  const found = folders.map((folder) => join(folder, name)).find((path) => isAbsolute(path) && isProgram(path));
+  if (!found) return undefined;
+
+  const real = realpathSync(found);
+  const installation = INSTALLATIONS.map((shape) => shape.exec(real)?.[0]).find(Boolean);
+  // A version manager's shim must be called by its own name.
+  return installation ? { path: real, read: [installation] } : { path: found, read: [found] };
+}
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}

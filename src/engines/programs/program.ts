@@ -1,0 +1,23 @@
+import type { Prompt } from "../engine.ts";
+
+/** What one run of a program is given. */
+export interface Launch {
+  prompt: Prompt;
+  /** Goes on with the program's own last conversation, of which `prompt.text` is the next message. */
+  resume: boolean;
+  /** How long one of its commands may take, in milliseconds. */
+  patience: number;
+}
+
+/**
+ * How to run an agent program. Its command finds the prompt in `$CASCADE_PROMPT_FILE`, and the proxy at
+ * `$CASCADE_PROXY_URL` with the key `$CASCADE_PROXY_KEY`. What it prints is never parsed: the proxy sees every step.
+ */
+export interface Program {
+  name: string;
+  /** Whether Cascade knows it: it keeps its own conversation, and it cannot work without the proxy. */
+  shipped: boolean;
+  /** Host paths that it needs to see. */
+  read: readonly string[];
+  commandFor(launch: Launch): { command: string; prompt: string; env?: Record<string, string> };
+}

@@ -1,0 +1,76 @@
+// One run of a program, from its prompt to its exit.
+import { redact } from "../../diagnostics/secrets.ts";
+import { type Capture, capture } from "../../session/capture.ts";
+import type { Ending, Logged } from "../../session/events.ts";
+import { readPrompt } from "../../workspace/prompts.ts";
+import { correspondenceOf, openCalls } from "../correspondence.ts";
+import type { Job, Prompt } from "../engine.ts";
+import type { MeteringProxy } from "../proxy/proxy.ts";
+import { deskOf, layOut } from "./desk.ts";
+import type { Program } from "./program.ts";
+
+const RESTARTED =
+  "Cascade was restarted, and background processes are gone. See how far you had got, and go on with the task.";
+
+export interface Setup {
+  program: Program;
+  proxy: MeteringProxy | undefined;
+  /** The workspace, whose prompts override the shipped ones. */
+  root: string;
+}
+
+export interface Run {
+  output: Capture;
+  /** What was logged while it ran. */
+  events: readonly Logged[];
+}
+
+/** Gives an ending when the proxy cut the program off. */
+export async function runProgram(job: Job, setup: Setup, { resume }: { resume: boolean }): Promise<Run | Ending> {
+  const { log, sandbox, secrets, limits } = job;
+  const { program, proxy } = setup;
+  const wasCutShort = log.events.findLast(({ type }) => type.startsWith("program."))?.type === "program.started";
+  const prompt = resume ? nextMessage(job, wasCutShort) : await opening(job, setup);
+  const launch = program.commandFor({ prompt, resume, patience: limits.check });
+  await layOut(job, launch.prompt, { clear: !(resume && wasCutShort) });
+
+  closeCalls(job);
+  log.append({ type: "program.started", resumed: resume });
+  const since = log.events.length;
+  const env = { ...deskOf(job), ...launch.env, ...(proxy && { CASCADE_PROXY_KEY: proxy.key }) };
+  const start = (signal: AbortSignal): Promise<Capture> =>
+    capture(sandbox, launch.command, { env, signal, secrets, timeout: Number.POSITIVE_INFINITY });
+  // A command's steps may be out of sight, so the command itself stands in the log as one.
+  const id = `command-${since}`;
+  if (!program.shipped)
+    log.append({ type: "tool.started", id, name: "bash", input: { command: redact(launch.command, secrets) } });
+
+  const result = await (proxy ? proxy.during(job, start) : start(job.signal));
+  const output = "kind" in result ? undefined : result;
+  if (output && !program.shipped)
+    log.append({ type: "tool.completed", id, output: output.text, isError: output.status !== 0 });
+  closeCalls(job);
+  log.append({ type: "program.ended", status: output?.status ?? null });
+  return "kind" in result ? result : { output: result, events: log.events.slice(since) };
+}
+
+async function opening(job: Job, { root }: Setup): Promise<Prompt> {
+  const prompt = await job.prompt();
+  const system = `${prompt.system}\n\n${readPrompt(root, "program.md", deskOf(job))}`;
+  const unsent = correspondenceOf(job.log.events).unsent.filter((words) => !prompt.text.includes(words));
+  const text = [prompt.text, ...unsent].join("\n\n");
+  job.log.append({ type: "context.started", system, tools: [], text });
+  return { system, text };
+}
+
+function nextMessage({ log }: Job, wasCutShort: boolean): Prompt {
+  const { unsent } = correspondenceOf(log.events);
+  const words = wasCutShort || unsent.length === 0 ? [RESTARTED, ...unsent] : unsent;
+  return { system: log.last("context.started")?.system ?? "", text: words.join("\n\n") };
+}
+
+/** A call's result reaches the proxy only with the next request, and there may be none. */
+function closeCalls({ log }: Job): void {
+  for (const id of openCalls(log.events))
+    log.append({ type: "tool.completed", id, output: "(The program ended without giving a result.)", isError: false });
+}

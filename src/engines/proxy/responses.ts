@@ -1,0 +1,160 @@
+// OpenAI's Responses API, whose replies are logged as the blocks of a Messages reply.
+import { APIError } from "@anthropic-ai/sdk/core/error";
+import * as z from "zod";
+import type { Block } from "../../session/message.ts";
+import { SECOND } from "../../tasks/duration.ts";
+import type { Reply } from "../model.ts";
+import type { Api, CallResult } from "./api.ts";
+import { chatGptDestination } from "./chatgpt.ts";
+
+const SERVICE = "https://api.openai.com/v1";
+
+/** Tools that the program runs. Any other type runs at the service, with a network or at a price of its own. */
+const LOCAL_TOOLS = ["function", "custom", "namespace", "local_shell", "apply_patch", "tool_search"];
+const SPENT = ["insufficient_quota", "usage_limit_reached", "usage_not_included"];
+/** Codex stamps each result with a time and an id, which would hide that it is the same result again. */
+const TIMINGS = /^(Chunk ID:|Wall time:?) .*\n|"(chunk_id|wall_time_seconds)":[^,]*,/gm;
+/** An error in mid-stream has a code, and no status. */
+const STATUS_OF_CODE = new Map([
+  ["context_length_exceeded", 413],
+  ["invalid_prompt", 400],
+  ["rate_limit_exceeded", 429],
+]);
+
+const tools = z.array(z.looseObject({ type: z.string() })).optional();
+const text = z.union([
+  z.string(),
+  z.array(z.object({ text: z.string().default("") })).transform((parts) => parts.map((part) => part.text).join("")),
+]);
+const result = z.object({ type: z.string().endsWith("_call_output"), call_id: z.string(), output: text });
+
+const request = z.looseObject({
+  model: z.string(),
+  input: z.union([z.string(), z.array(z.looseObject({ tools }))]),
+  stream: z.boolean().nullish(),
+  background: z.boolean().nullish(),
+  tools,
+});
+
+const item = z.object({
+  type: z.string(),
+  role: z.string().optional(),
+  content: text.nullish(),
+  call_id: z.string().nullish(),
+  name: z.string().optional(),
+  arguments: z.unknown().optional(),
+  input: z.unknown().optional(),
+});
+const fault = z.object({
+  type: z.string().nullish(),
+  code: z.coerce.string().nullish(),
+  message: z.string().nullish(),
+  resets_at: z.number().nullish(),
+});
+const response = z.object({
+  status: z.string().nullish(),
+  output: z.array(item).nullish(),
+  error: fault.nullish(),
+  usage: z
+    .object({
+      input_tokens: z.number(),
+      output_tokens: z.number(),
+      input_tokens_details: z.object({ cached_tokens: z.number().nullish() }).nullish(),
+    })
+    .nullish(),
+});
+const event = z.looseObject({ type: z.string() });
+
+export const responsesApi: Api = {
+  routes: new Map([
+    ["/responses", "metered"],
+    ["/responses/compact", "metered"],
+  ]),
+
+  destination: async (provider, env, signal) =>
+    provider.subscription
+      ? chatGptDestination(provider, env, signal)
+      : { base: (provider.baseUrl ?? SERVICE).replace(/\/+$/, ""), headers: {} },
+
+  readQuestion(body) {
+    const { data } = request.safeParse(body);
+    if (!data) return undefined;
+    const input = typeof data.input === "string" ? [] : data.input;
+    const offered = [data, ...input].flatMap((holder) => holder.tools ?? []);
+    return {
+      model: data.model,
+      streamed: data.stream === true,
+      results: input.flatMap((entry) => resultOf(entry) ?? []),
+      forbidden: data.background ? "background" : offered.find(({ type }) => !LOCAL_TOOLS.includes(type))?.type,
+      withAsides(asides) {
+        const after = (entry: unknown): object[] => (asides.get(resultOf(entry)?.id ?? "") ?? []).map(userMessage);
+        return input.length === 0 ? data : { ...data, input: input.flatMap((entry) => [entry, ...after(entry)]) };
+      },
+    };
+  },
+
+  async readStream(events, onText) {
+    // Some services leave the items out of the last event.
+    const output: z.output<typeof item>[] = [];
+    for await (const raw of events) {
+      const heard = event.parse(raw);
+      if (heard.type === "response.output_text.delta") onText?.(String(heard.delta));
+      if (heard.type === "response.output_item.done") output.push(item.parse(heard.item));
+      if (heard.type === "error") throw errorOf(fault.parse(heard.error ?? heard));
+      if (/^response\.(completed|incomplete|failed)$/.test(heard.type))
+        return replyOf({ ...response.parse(heard.response), output });
+    }
+    throw new Error("the reply broke off");
+  },
+
+  readWhole: (body) => replyOf(response.parse(body)),
+
+  spent(body) {
+    const { type, code, resets_at } = z.object({ error: fault }).safeParse(body).data?.error ?? {};
+    const isSpent = SPENT.some((kind) => kind === type || kind === code);
+    return isSpent ? { resetsAt: resets_at ? resets_at * SECOND : undefined } : undefined;
+  },
+};
+
+function resultOf(entry: unknown): CallResult | undefined {
+  const { data } = result.safeParse(entry);
+  return data && { id: data.call_id, output: data.output.replace(TIMINGS, ""), isError: false };
+}
+
+function userMessage(words: string): object {
+  return { type: "message", role: "user", content: [{ type: "input_text", text: words }] };
+}
+
+function errorOf(error: z.output<typeof fault>): APIError {
+  return new APIError(STATUS_OF_CODE.get(error.code ?? "") ?? 500, { error }, undefined, undefined);
+}
+
+function replyOf({ status, output, error, usage }: z.output<typeof response>): Reply {
+  if (error) throw errorOf(error);
+  const content = (output ?? []).flatMap(blocksOf);
+  const callsTool = content.some(({ type }) => type === "tool_use");
+  // Here the input's count includes what the cache read.
+  const cacheRead = usage?.input_tokens_details?.cached_tokens ?? 0;
+  const input = (usage?.input_tokens ?? 0) - cacheRead;
+  return {
+    kind: "reply",
+    content,
+    stop: status === "incomplete" ? "max_tokens" : callsTool ? "tool_use" : "end_turn",
+    usage: { input, output: usage?.output_tokens ?? 0, cacheRead, cacheWrite: 0, longCacheWrite: 0 },
+  };
+}
+
+function blocksOf(entry: z.output<typeof item>): Block[] {
+  if (entry.role === "assistant" && entry.content) return [{ type: "text", text: entry.content }];
+  if (!entry.call_id || !entry.type.endsWith("_call")) return [];
+  const input = entry.input === undefined ? argumentsOf(entry.arguments) : { input: entry.input };
+  return [{ type: "tool_use", id: entry.call_id, name: entry.name ?? entry.type, input }];
+}
+
+function argumentsOf(written: unknown): unknown {
+  try {
+    return typeof written === "string" ? JSON.parse(written) : (written ?? {});
+  } catch {
+    return { arguments: written };
+  }
+}

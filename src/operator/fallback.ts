@@ -1,0 +1,34 @@
+// The `fallback` engine takes over while a task's own is out of quota: as a session starts, or in the middle of one.
+import { chooseEngine, type EngineChoice } from "../engines/choose.ts";
+import type { Task } from "../tasks/task.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Session } from "./session.ts";
+import { readTroubles } from "./troubles.ts";
+
+/** The engine that should do the task now. */
+export function engineNow(workspace: Workspace, task: Task): EngineChoice {
+  const own = chooseEngine(workspace, task);
+  const { fallback } = workspace.settings;
+  if (fallback === undefined || own.missing) return own;
+
+  const troubles = readTroubles(workspace);
+  const troubleWith = ({ service }: EngineChoice): string | undefined =>
+    (troubles[service]?.until ?? 0) > workspace.clock.now() ? troubles[service]?.reason : undefined;
+  if (troubleWith(own) !== "quota") return own;
+  const other = chooseEngine(workspace, task, fallback);
+  return other.missing || troubleWith(other) ? own : other;
+}
+
+/** The engine that a session is in the hands of. */
+export function engineOf({ workspace, log, started }: Session, task: Task): EngineChoice {
+  return chooseEngine(workspace, task, (log.last("engine.changed") ?? started).engine);
+}
+
+/** Called when the session's engine has run out of quota. Says whether the fallback has taken over. */
+export function handOver(session: Session, task: Task, cause: string): boolean {
+  const { workspace, log } = session;
+  const { name, model } = engineNow(workspace, task);
+  if (name !== workspace.settings.fallback || name === engineOf(session, task).name) return false;
+  log.append({ type: "engine.changed", engine: name, model, cause });
+  return true;
+}
