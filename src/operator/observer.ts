@@ -5,7 +5,7 @@ import type { SessionResult } from "./result.ts";
 /** Whoever watches the operator work: a terminal, a daemon's log, a program. */
 export interface Observer {
   /** Something done or noticed outside any session. */
-  note?(label: "loose ends" | "warning" | "problem", text: string): void;
+  note?(label: "loose ends" | "event" | "warning" | "problem", text: string): void;
   event?(session: string, event: Logged): void;
   /** The model's words as they stream. They reach the log only when the reply is whole. */
   text?(session: string, delta: string): void;

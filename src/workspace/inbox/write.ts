@@ -41,7 +41,7 @@ export async function editTask(place: Place, task: Task, edit: TaskEdit): Promis
 /** Never overwrites: a title's name gets a number, and an `id` that is taken is refused. */
 export async function createTask(place: Place, draft: Draft): Promise<Task> {
   const dialect = nativeDialect(place.timezone);
-  const text = await render(draft);
+  const text = await renderTask(draft);
   if (draft.id !== undefined) requireId(dialect, draft.id);
   for (let number = 1; ; number++) {
     const id = draft.id ?? slug(draft.title) + (number > 1 ? `-${number}` : "");
@@ -82,7 +82,7 @@ export async function writeQueuedTask(place: Place, task: Task): Promise<Task> {
   });
 }
 
-async function render({ title, body = "", keys = {} }: Draft): Promise<string> {
+export async function renderTask({ title, body = "", keys = {} }: Draft): Promise<string> {
   const { default: matter } = await import("gray-matter");
   const line = title.replace(/\s+/g, " ").trim();
   const content = body.startsWith(`# ${line}\n`) || body === `# ${line}` ? body : `# ${line}\n\n${body}`;

@@ -1,9 +1,11 @@
 import * as z from "zod";
 import { SANDBOX_KINDS } from "../../sandbox/sandbox.ts";
 import { DEFAULT_MODEL } from "../../session/prices.ts";
+import { MINUTE } from "../../tasks/duration.ts";
 import { DEFAULT_LIMITS, LIMIT_KINDS, type Limits } from "../../tasks/limits.ts";
 import { LANDINGS } from "../../tasks/task.ts";
 import { checkEngines, engines, price } from "./engines.ts";
+import { github, sources } from "./intake.ts";
 import {
   bytes,
   count,
@@ -91,9 +93,19 @@ const settings = section({
   schedule: schedule.default("*/30 * * * *").describe("When the daemon wakes, whatever else wakes it."),
   watch: durationOrOff.default(5000).describe("The daemon wakes when a task file has been still this long."),
   notify: notify.optional().describe("Where to tell of what needs a person."),
+  intake: intake.optional().describe("The events that become tasks."),
+  github: github.prefault({}),
   timezone: timezone.optional().describe("For schedules, dates and daily budgets; else the machine's."),
   sync: remoteName.optional().describe("A git remote to pull tasks from, and to push journals and results to."),
   projects: z.record(z.string(), project, expected("a map of names to projects")).default({}),
+});
+
+const EVENT_LIMITS = { steps: 15, tokens: 200_000, execution: 15 * MINUTE };
+
+const intake = section({
+  ...sources,
+  per_hour: count.default(20).describe("New tasks an hour. Further events wait their turn."),
+  limits: limits.transform((given): Partial<Limits> => ({ ...EVENT_LIMITS, ...given })).prefault({}),
 });
 
 export const settingsSchema = settings.superRefine(checkEngines);

@@ -3,6 +3,7 @@ import * as z from "zod";
 import { parseDuration } from "../../tasks/duration.ts";
 import { isSchedule } from "../../tasks/schedule.ts";
 import { nearest, normalKey } from "../../tasks/spelling.ts";
+import { truthNamed } from "../../tasks/vocabulary.ts";
 
 const SIZES: Record<string, number> = { k: 2 ** 10, m: 2 ** 20, g: 2 ** 30, t: 2 ** 40 };
 
@@ -77,6 +78,11 @@ export const duration = scalar("a duration, such as 90s or 30m", parseDuration);
 export const durationOrOff = scalar<number | false>("a duration, such as 5s, or false", (written) =>
   /^(false|no|off)$/i.test(written) ? false : parseDuration(written),
 );
+
+export const truth = scalar("true or false", (written) => {
+  const word = truthNamed(written);
+  return word === undefined ? undefined : word === "true";
+});
 
 export const schedule = scalar('a schedule, such as "*/30 * * * *" or 1h', (written) =>
   isSchedule(written) ? written : undefined,

@@ -1,0 +1,61 @@
+// For a machine that no webhook can reach. What is listed goes through the same readers as what is delivered.
+import * as z from "zod";
+import { digest } from "../../workspace/digest.ts";
+import { GitHub, troubleText } from "../../workspace/github/client.ts";
+import { readCache, writeCache } from "../../workspace/state.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { github as source } from "../sources/github.ts";
+import { store } from "../store.ts";
+import { FEEDS, type Feed } from "./feeds.ts";
+
+const LAST_POLL = "github/last-poll.json";
+
+const repositorySchema = z.object({ full_name: z.string(), default_branch: z.string() });
+
+interface Cursor {
+  since?: string | undefined;
+  etag?: string | undefined;
+}
+
+/** Stores what is new, when a poll is due. Gives what went wrong. */
+export async function poll(workspace: Workspace, signal: AbortSignal): Promise<string[]> {
+  const { root, clock, settings } = workspace;
+  const wanted = settings.intake?.github;
+  // Other settings may want what was passed over, so they start afresh.
+  const key = digest(wanted, settings.names);
+  if (!wanted?.poll || Math.abs(clock.now() - (readCache<number>(root, LAST_POLL, key) ?? 0)) < wanted.poll) return [];
+  writeCache(root, LAST_POLL, clock.now(), key);
+
+  const github = new GitHub(workspace, signal);
+  const troubles = new Set<string>();
+  const note = (error: unknown): undefined => void troubles.add(troubleText(error));
+  for (const repo of Object.keys(wanted.repos)) {
+    const found = await github.get(`/repos/${repo}`, repositorySchema).catch(note);
+    for (const feed of found ? FEEDS.filter(({ isWanted }) => isWanted(wanted)) : []) {
+      await follow(workspace, github, feed, { repo, repository: found, key }).catch(note);
+    }
+  }
+  return [...troubles];
+}
+
+/** The cursor moves only once all before it is stored. */
+async function follow(
+  workspace: Workspace,
+  github: GitHub,
+  feed: Feed,
+  { repo, repository, key }: { repo: string; repository: unknown; key: string },
+): Promise<void> {
+  const file = `github/${feed.event}-${digest(repo)}.json`;
+  const { since, etag } = readCache<Cursor>(workspace.root, file, key) ?? {};
+  const path = `/repos/${repo}/${feed.path(since, workspace.clock.now())}`;
+  const listing = await github.list(path, feed.page, { etag, pages: feed.pages });
+
+  for (const item of listing.items) {
+    const payload = { action: "polled", repository, ...feed.payloadOf(item) };
+    const reading = source.read(payload, feed.event, workspace.settings);
+    if (reading.kind !== "dropped") await store(workspace, reading);
+  }
+  // A cursor that stands still keeps the address the same, and only then can the ETag match.
+  const latest = [since ?? "", ...listing.items.map(({ updated_at }) => updated_at)].sort().at(-1);
+  writeCache(workspace.root, file, { since: latest || undefined, etag: listing.etag } satisfies Cursor, key);
+}

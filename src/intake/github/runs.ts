@@ -1,0 +1,107 @@
+// Red checks: on the base branch they are errors to mend, and on a bot's upgrade they are callers to repair.
+import * as z from "zod";
+import { IDENTITY } from "../../workspace/git.ts";
+import { isRed, optionalText, sha, time } from "../../workspace/github/shapes.ts";
+import { type Dropped, dropped, type Opened, type Reading } from "../report.ts";
+import { isFork, isOurBranch, isUpgradeBranch, type Reader, type Scene, subjectIn } from "./reader.ts";
+
+const OURS: Dropped = { ...dropped("it ran on Cascade's own branch"), wakes: true };
+
+const runEvent = z.object({
+  workflow_run: z.object({
+    id: z.int(),
+    workflow_id: z.int(),
+    name: optionalText,
+    path: optionalText,
+    conclusion: z.string().nullable(),
+    html_url: z.string(),
+    created_at: time,
+    head_branch: optionalText,
+    head_sha: sha,
+    head_repository: z.object({ full_name: z.string() }).nullish(),
+    head_commit: z.object({ committer: z.object({ email: optionalText }).nullish() }).nullish(),
+  }),
+});
+
+const checkEvent = z.object({
+  check_run: z.object({
+    name: z.string(),
+    conclusion: z.string().nullable(),
+    html_url: optionalText,
+    head_sha: sha,
+    output: z.object({ title: optionalText, summary: optionalText }),
+    check_suite: z.object({ head_branch: optionalText }),
+    /** GitHub leaves it empty for a fork. */
+    pull_requests: z.array(z.unknown()),
+  }),
+});
+
+type Failure = Pick<Opened, "source" | "text" | "commit" | "run" | "revises">;
+
+export const readRun: Reader = (payload, scene) => {
+  const run = runEvent.parse(payload).workflow_run;
+  const { head_branch: branch, head_sha: commit, conclusion } = run;
+  if (conclusion === null) return dropped("the run has not ended");
+  if (isFork(scene, run.head_repository)) return dropped("the run is of a fork");
+  if (isOurBranch(branch)) return OURS;
+
+  const name = run.name || run.path;
+  const text = `The workflow ${name} (${run.path}) ended in ${conclusion}.`;
+  const failure: Failure = {
+    source: run.html_url,
+    text,
+    commit,
+    run: { repo: scene.repo, id: run.id },
+    revises: "untried",
+  };
+  if (branch !== scene.base) return readUpgrade(branch, conclusion, failure, scene);
+
+  // Runs end in any order, so they count in the order in which they began.
+  const about = { subject: subjectIn(scene, "workflow", run.workflow_id), at: run.created_at };
+  if (conclusion === "success") return { kind: "closed", ...about, why: "the workflow is green" };
+  if (!isRed(conclusion)) return dropped(`the run ended in ${conclusion}`);
+  if (run.head_commit?.committer?.email === IDENTITY.GIT_COMMITTER_EMAIL) return dropped("Cascade made that commit");
+  const title = `Workflow ${name} fails on ${branch}`;
+  return {
+    kind: "open",
+    work: "red-run",
+    ...about,
+    ...failure,
+    project: scene.project,
+    priority: "high",
+    title,
+    occasion: commit,
+  };
+};
+
+/** For a CI other than Actions. It has no log, so it never replaces a workflow run's text. */
+export const readCheck: Reader = (payload, scene) => {
+  const { name, conclusion, html_url, head_sha, output, check_suite, pull_requests } =
+    checkEvent.parse(payload).check_run;
+  if (isOurBranch(check_suite.head_branch)) return OURS;
+  if (pull_requests.length === 0) return dropped("the check is of no pull request in this repository");
+  const text = `The check ${name} ended in ${conclusion}.\n${output.title}\n${output.summary}`;
+  return readUpgrade(
+    check_suite.head_branch,
+    conclusion,
+    { source: html_url, text, commit: head_sha, revises: "never" },
+    scene,
+  );
+};
+
+function readUpgrade(branch: string, conclusion: string | null, failure: Failure, scene: Scene): Reading {
+  if (!isUpgradeBranch(branch)) return dropped(`it is no workflow run on ${scene.base}, and no bot's upgrade`);
+  if (!scene.wanted.upgrades) return dropped("intake.github.upgrades is off");
+  if (!isRed(conclusion)) return dropped("the upgrade's check is not red");
+  return {
+    kind: "open",
+    work: "red-upgrade",
+    subject: subjectIn(scene, branch),
+    ...failure,
+    project: scene.project,
+    priority: "medium",
+    title: `Repair the upgrade in ${branch}`,
+    branch,
+    occasion: failure.commit,
+  };
+}

@@ -1,0 +1,139 @@
+// Turns stored reports into tasks. Every step can be repeated after a kill: a report goes only once its task is committed.
+import { join } from "node:path";
+import { openSessions } from "../session/open.ts";
+import { PRIORITIES } from "../tasks/task.ts";
+import { commitPaths } from "../workspace/bookkeeping.ts";
+import { Deferral } from "../workspace/errors.ts";
+import { readIfThere } from "../workspace/files.ts";
+import { createFile, rewriteFile } from "../workspace/inbox/rewrite.ts";
+import { readHistory } from "../workspace/journal/history.ts";
+import { lockWorkspace, waitForLock } from "../workspace/lock.ts";
+import { requireUsable } from "../workspace/readiness.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import { Ledger } from "./ledger.ts";
+import { INBOX, type Opened } from "./report.ts";
+import { countStored, discard, readStored, type Stored } from "./store.ts";
+import { draftOf } from "./tasks/draft.ts";
+import { openFile, pathOf } from "./tasks/file.ts";
+import { type Ground, groundOf } from "./tasks/ground.ts";
+import { isSuperseded, type Means, type Played, play } from "./tasks/subject.ts";
+
+/** What became of a subject's events. `held` ones stay stored. */
+export interface Routed {
+  task: string;
+  result: Played["step"]["kind"] | "held";
+  why: string | null;
+}
+
+interface Change extends Played {
+  subject: string;
+  reports: readonly Stored[];
+  before: Buffer | undefined;
+}
+
+export async function route(workspace: Workspace, signal: AbortSignal): Promise<Routed[]> {
+  const { root, settings } = workspace;
+  if (countStored(root) === 0) return [];
+  using _lock = await waitForLock(root, "router", settings.limits.loose_ends, signal);
+  await requireUsable(workspace);
+
+  const ledger = new Ledger(root);
+  const { changes, held } = await plan(workspace, ledger, signal);
+  const made = await commit(workspace, changes, signal);
+  for (const { subject, heard } of made) if (heard) ledger.note(subject, heard);
+  ledger.save();
+  discard(made.flatMap(({ reports }) => reports));
+  return [...made.map(({ subject, step }) => routed(subject, step.kind, "why" in step ? step.why : null)), ...held];
+}
+
+export function isChange({ result }: Routed): boolean {
+  return result !== "dropped" && result !== "held";
+}
+
+export function describeRouted({ task, result, why }: Routed): string {
+  if (result === "dropped") return `dropped: ${why}`;
+  return `${task} ${result}${why ? `: ${why}` : ""}`;
+}
+
+/** All that is slow happens here, outside the workspace's lock. */
+async function plan(
+  workspace: Workspace,
+  ledger: Ledger,
+  signal: AbortSignal,
+): Promise<{ changes: Change[]; held: Routed[] }> {
+  const { root, clock, settings } = workspace;
+  const [changes, held]: [Change[], Routed[]] = [[], []];
+  const stored = readStored(root, (path) => held.push(routed("event", "dropped", `${path} cannot be read`)));
+  const [now, isTried, draft] = [clock.now(), await triedTasks(workspace), drafter(workspace, signal)];
+  let room = (settings.intake?.per_hour ?? 0) - ledger.madeInLastHour(now);
+
+  for (const [subject, all] of [...stored].sort(([, a], [, b]) => rankOf(a) - rankOf(b))) {
+    signal.throwIfAborted();
+    const reports = all.filter((report, at) => !isSuperseded(report, all[at + 1]));
+    discard(all.filter((report, at) => isSuperseded(report, all[at + 1])));
+    const before = readIfThere(join(root, pathOf(subject)));
+    const standing = { file: before && openFile(before), heard: ledger.of(subject), isTried: isTried(subject) };
+    try {
+      const played = await play(reports, standing, { now, hasRoom: room > 0, draft });
+      if (!played) held.push(routed(subject, "held", "intake.per_hour is reached, so it waits its turn"));
+      else changes.push({ ...played, subject, reports, before });
+      if (played && played.heard?.made !== standing.heard?.made) room--;
+    } catch (error) {
+      if (!(error instanceof Deferral)) throw error;
+      held.push(routed(subject, "held", error.message));
+    }
+  }
+  return { changes, held };
+}
+
+/** Gives the changes that were made. A file that a person has saved meanwhile keeps its reports for the next round. */
+async function commit(workspace: Workspace, changes: readonly Change[], signal: AbortSignal): Promise<Change[]> {
+  if (!changes.some(({ file }) => file)) return [...changes];
+  using _lock = await lockWorkspace(workspace.root, workspace.settings.limits.loose_ends, signal);
+  await requireUsable(workspace);
+
+  const made = changes.filter((change) => write(join(workspace.root, pathOf(change.subject)), change));
+  // An unchanged file is named too, since a kill may have come between its writing and its commit.
+  const paths = made.filter(({ file }) => file && !file.isEdited).map(({ subject }) => pathOf(subject));
+  const lines = made
+    .filter(({ step }) => step.kind !== "dropped")
+    .map(({ subject, step }) => `${subject} ${step.kind}`);
+  await commitPaths(workspace, paths, `Take in events\n\n${lines.slice(0, 100).join("\n")}`);
+  return made;
+}
+
+function write(path: string, { before, file }: Change): boolean {
+  if (!file) return true;
+  if (!before) return createFile(path, file.bytes.toString());
+  if (readIfThere(path)) rewriteFile(path, (bytes) => (bytes.equals(before) ? file.bytes : bytes));
+  return readIfThere(path)?.equals(file.bytes) ?? false;
+}
+
+async function triedTasks(workspace: Workspace): Promise<(subject: string) => boolean> {
+  const { tasks } = await readHistory(workspace);
+  const running = new Set(openSessions(workspace.root).map(({ task }) => task));
+  return (subject) => {
+    const [id, past] = [`${INBOX}/${subject}`, tasks.get(`${INBOX}/${subject}`)];
+    return running.has(id) || past !== undefined;
+  };
+}
+
+/** A project is fetched and listed once a round. */
+function drafter(workspace: Workspace, signal: AbortSignal): Means["draft"] {
+  const grounds = new Map<string, Ground>();
+  return async (report: Opened) => {
+    const ground = grounds.get(report.project) ?? (await groundOf(workspace, report.project, signal));
+    grounds.set(report.project, ground);
+    return draftOf(workspace, report, ground, signal);
+  };
+}
+
+/** When the hour has too little room, the most urgent get it. */
+function rankOf(reports: readonly Stored[]): number {
+  const opened = reports.findLast(({ report }) => report.kind === "open")?.report;
+  return opened?.kind === "open" ? PRIORITIES.indexOf(opened.priority) : 0;
+}
+
+function routed(subject: string, result: Routed["result"], why: string | null): Routed {
+  return { task: `${INBOX}/${subject}`, result, why };
+}

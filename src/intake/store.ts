@@ -1,0 +1,73 @@
+// A report waits in `.cascade/events/` from before its sender is answered until its task is committed.
+import { randomUUID } from "node:crypto";
+import { readFileSync, renameSync, rmSync } from "node:fs";
+import { open, rename, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { redact } from "../diagnostics/secrets.ts";
+import { cleaned } from "../tasks/untrusted.ts";
+import { namesIn } from "../workspace/files.ts";
+import { knownSecrets } from "../workspace/secrets.ts";
+import { stateDir } from "../workspace/state.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Report } from "./report.ts";
+
+const FOLDER = "events";
+
+export interface Stored {
+  path: string;
+  report: Report;
+  /** The report's own time, or else that of its arrival. */
+  at: number;
+}
+
+let arrivals = 0;
+
+/** Once this resolves, not even a power cut loses the report. */
+export async function store(workspace: Workspace, report: Report): Promise<void> {
+  const folder = stateDir(workspace.root, FOLDER);
+  const secrets = knownSecrets(workspace);
+  const safe = (_key: string, value: unknown): unknown =>
+    typeof value === "string" ? redact(cleaned(value), secrets) : value;
+  const now = workspace.clock.now();
+  // Names sort in the order of arrival.
+  const name = `${now}-${String(arrivals++).padStart(9, "0")}-${randomUUID().slice(0, 8)}.json`;
+
+  const draft = join(folder, `.${name}`);
+  await writeFile(draft, JSON.stringify({ at: report.at ?? now, report }, safe), { flush: true });
+  await rename(draft, join(folder, name));
+  const handle = await open(folder);
+  await handle.sync().finally(() => handle.close());
+}
+
+export function countStored(root: string): number {
+  return storedPaths(root).length;
+}
+
+/** By subject, and each subject's in the order in which they happened. A damaged file is told of and set aside. */
+export function readStored(root: string, onDamage: (path: string) => void): Map<string, Stored[]> {
+  const subjects = new Map<string, Stored[]>();
+  for (const path of storedPaths(root)) {
+    try {
+      const stored: Stored = { ...JSON.parse(readFileSync(path, "utf8")), path };
+      const others = subjects.get(stored.report.subject) ?? [];
+      subjects.set(stored.report.subject, others);
+      others.push(stored);
+    } catch {
+      renameSync(path, `${path}.damaged`);
+      onDamage(`${path}.damaged`);
+    }
+  }
+  for (const reports of subjects.values()) reports.sort((a, b) => a.at - b.at);
+  return subjects;
+}
+
+export function discard(reports: readonly Stored[]): void {
+  for (const { path } of reports) rmSync(path, { force: true });
+}
+
+function storedPaths(root: string): string[] {
+  const folder = join(root, ".cascade", FOLDER);
+  return namesIn(folder)
+    .filter((name) => /^\d.*\.json$/.test(name))
+    .map((name) => join(folder, name));
+}

@@ -1,0 +1,87 @@
+// A task's text. Its keys come from this table, the settings and the repository; the event's words are only quoted.
+import { redact } from "../../diagnostics/secrets.ts";
+import { formatDuration } from "../../tasks/duration.ts";
+import { LIMIT_KINDS, type Limits } from "../../tasks/limits.ts";
+import { oneLine, quotation } from "../../tasks/untrusted.ts";
+import { tipOf } from "../../workspace/branches.ts";
+import { Deferral } from "../../workspace/errors.ts";
+import { GitHub } from "../../workspace/github/client.ts";
+import { runDiagnostics } from "../../workspace/github/logs.ts";
+import { renderTask } from "../../workspace/inbox.ts";
+import { OWN } from "../../workspace/project.ts";
+import { readPrompt } from "../../workspace/prompts.ts";
+import { knownSecrets } from "../../workspace/secrets.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { type Dropped, dropped, type Opened } from "../report.ts";
+import { commitOnBase, filesNamedIn, type Ground } from "./ground.ts";
+
+const UPGRADE = { worker: "upgrade", allow: ["dependencies"], land: "pr" };
+
+const WORKS: Record<Opened["work"], { prompt: string; keys: object }> = {
+  request: { prompt: "cascade-request.md", keys: {} },
+  error: { prompt: "cascade-error.md", keys: { worker: "remediation", prove: true } },
+  "red-run": { prompt: "cascade-red-workflow.md", keys: { worker: "remediation", prove: true } },
+  alert: { prompt: "cascade-upgrade-alert.md", keys: UPGRADE },
+  "red-upgrade": { prompt: "cascade-upgrade-repair.md", keys: UPGRADE },
+  sweep: { prompt: "cascade-sweep.md", keys: { worker: "sweep", land: "merge" } },
+};
+
+export async function draftOf(
+  workspace: Workspace,
+  report: Opened,
+  ground: Ground,
+  signal: AbortSignal,
+): Promise<string | Dropped> {
+  const { project } = ground;
+  const { branch, run } = report;
+  const unfit = await whyUnfit(report, ground);
+  if (unfit) return dropped(unfit);
+
+  const log = run ? await runDiagnostics(new GitHub(workspace, signal), run.repo, run.id) : "";
+  const text = redact(`${report.text}\n\n${log}`, knownSecrets(workspace));
+  const base = branch ?? (await commitOnBase(ground, report.commit));
+  const { prompt, keys } = WORKS[report.work];
+  const body = readPrompt(workspace.root, prompt, {
+    source: oneLine(report.source),
+    quotation: quotation(text),
+    start: startOf(report, base),
+    files: filesNamedIn(text, ground).join(", ") || "none that the text names",
+  });
+  return renderTask({
+    title: oneLine(report.title),
+    body,
+    keys: {
+      origin: "event",
+      priority: report.priority,
+      project: project.name === OWN ? undefined : project.name,
+      base,
+      ...keys,
+      limits: written(workspace.settings.intake?.limits ?? {}, project.limits),
+    },
+  });
+}
+
+async function whyUnfit({ project: name, branch }: Opened, { project, trouble }: Ground): Promise<string | undefined> {
+  if (name !== OWN && project.name === OWN) return `there is no project "${name}" under projects`;
+  if (branch === undefined) return undefined;
+  if (!project.url) return "work on a pull request's branch needs a project whose repo is a URL";
+  if (trouble) throw new Deferral("service", `The project ${name} could not be fetched: ${trouble}`);
+  return (await tipOf(project, branch)) ? undefined : `the branch ${branch} is gone`;
+}
+
+function startOf({ branch, commit }: Opened, base: string | undefined): string {
+  if (branch) return "the pull request's branch";
+  if (base) return `the commit that failed, ${base.slice(0, 12)}`;
+  return commit ? `the base branch, which lacks the commit that failed (${commit.slice(0, 12)})` : "the base branch";
+}
+
+/** An event's limits only ever tighten its project's. */
+function written(limits: Partial<Limits>, project: Limits): Record<string, string | number> {
+  const names = Object.keys(limits) as (keyof Limits)[];
+  return Object.fromEntries(
+    names.map((name) => {
+      const amount = Math.min(limits[name] ?? Infinity, project[name]);
+      return [name, LIMIT_KINDS[name] === "duration" ? formatDuration(amount) : amount];
+    }),
+  );
+}

@@ -1,0 +1,36 @@
+import * as z from "zod";
+import { createReducer } from "../../diagnostics/reduce.ts";
+import { type GitHub, GitHubTrouble, troubleText } from "./client.ts";
+import { isRed } from "./shapes.ts";
+
+const MOST_JOBS = 2;
+
+const jobs = z
+  .object({ jobs: z.array(z.object({ id: z.number(), name: z.string(), conclusion: z.string().nullable() })) })
+  .transform((page) => page.jobs);
+
+/** What went wrong in a workflow run, or why that is not known. A task is worth having without it. */
+export async function runDiagnostics(github: GitHub, repo: string, run: number): Promise<string> {
+  try {
+    const { items } = await github.list(`/repos/${repo}/actions/runs/${run}/jobs`, jobs);
+    const told: string[] = [];
+    for (const { id, name } of items.filter(({ conclusion }) => isRed(conclusion)).slice(0, MOST_JOBS)) {
+      told.push(`Job ${name}:\n${await jobDiagnostics(github, repo, id)}`);
+    }
+    return told.join("\n\n");
+  } catch (error) {
+    return `The log could not be read. ${troubleText(error)}`;
+  }
+}
+
+/** A job's log, reduced as it streams, however long it is. */
+export async function jobDiagnostics(github: GitHub, repo: string, job: number): Promise<string> {
+  const { body } = await github.open(`/repos/${repo}/actions/jobs/${job}/logs`);
+  const reducer = createReducer();
+  try {
+    for await (const chunk of body ?? []) reducer.write(Buffer.from(chunk));
+  } catch {
+    throw new GitHubTrouble("The log broke off.");
+  }
+  return reducer.end().text;
+}
