@@ -89,15 +89,15 @@ describe.each(PROGRAMS)(
 
     test("are metered even when the program does not wait for the reply", async () => {
       const leave = new AbortController();
-      let hasLeft = false;
+      const departures: unknown[] = [];
       const service = await script(async () => {
         leave.abort();
-        await eventually(() => hasLeft);
+        await eventually(() => departures.length);
         return reply([say("Too late.")], { usage });
       });
       const { post, during, log } = await served({ api, baseUrl: service.url });
 
-      await during(() => post(route, request, { signal: leave.signal }).catch(() => [(hasLeft = true)]));
+      await during(() => post(route, request, { signal: leave.signal }).catch((error) => [departures.push(error)]));
 
       expect(usageOf(log.events)).toMatchObject({ steps: 1, tokens: 1100 });
     });
