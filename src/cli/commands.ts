@@ -47,6 +47,19 @@ export const COMMANDS: readonly CommandSpec[] = [
     load: () => import("./commands/add.ts"),
   },
   {
+    usage: "ingest <source> <file>",
+    group: "Tasks",
+    summary: "turn a saved event into a task, as its webhook would",
+    details: [
+      "The source is github, sentry, slack or generic. The file holds the payload; - reads standard input.",
+      "",
+      "Example:",
+      "  cascade ingest github labeled.json --event issues",
+    ].join("\n"),
+    options: [{ flags: "--event <name>", help: "its X-GitHub-Event or Sentry-Hook-Resource; else told by its shape" }],
+    load: () => import("./commands/ingest.ts"),
+  },
+  {
     usage: "list [words...]",
     group: "Tasks",
     summary: "show the tasks in cascade order, and why any is held",

@@ -4,9 +4,7 @@ import { SECOND } from "../tasks/duration.ts";
 import { oneLine } from "../tasks/untrusted.ts";
 import { messageOf } from "../workspace/errors.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { poll } from "./github/poll.ts";
 import type { Reading } from "./report.ts";
-import { describeRouted, isChange, route } from "./router.ts";
 import { store } from "./store.ts";
 
 /** How often held events, and polls that have come due, are looked for. */
@@ -16,6 +14,11 @@ const GATHER = SECOND / 4;
 
 /** Polls if that is due, and routes what is stored. Gives whether a task has changed. It never fails the work. */
 export async function takeIn(workspace: Workspace, observer: Observer, signal: AbortSignal): Promise<boolean> {
+  if (!workspace.settings.intake) return false;
+  const [{ poll }, { describeRouted, isChange, route }] = await Promise.all([
+    import("./github/poll.ts"),
+    import("./router.ts"),
+  ]);
   try {
     for (const trouble of await poll(workspace, signal)) observer.note?.("warning", trouble);
     const routed = await route(workspace, signal);
@@ -69,8 +72,7 @@ export class Intake {
     signal.addEventListener("abort", () => this.#endRest(), { once: true });
     while (!signal.aborted) {
       this.#hasNews = false;
-      if (this.workspace.settings.intake && (await takeIn(this.workspace, this.#observer, signal)))
-        this.#host.wake("an event");
+      if (await takeIn(this.workspace, this.#observer, signal)) this.#host.wake("an event");
       if (!signal.aborted) await this.#rest(this.#hasNews ? GATHER : LOOK_EVERY);
     }
   }

@@ -20,7 +20,7 @@ import { isSuperseded, type Means, type Played, play } from "./tasks/subject.ts"
 
 /** What became of a subject's events. `held` ones stay stored. */
 export interface Routed {
-  task: string;
+  task: string | null;
   result: Played["step"]["kind"] | "held";
   why: string | null;
 }
@@ -63,7 +63,9 @@ async function plan(
 ): Promise<{ changes: Change[]; held: Routed[] }> {
   const { root, clock, settings } = workspace;
   const [changes, held]: [Change[], Routed[]] = [[], []];
-  const stored = readStored(root, (path) => held.push(routed("event", "dropped", `${path} cannot be read`)));
+  const stored = readStored(root, (path) =>
+    held.push({ task: null, result: "dropped", why: `${path} cannot be read` }),
+  );
   const [now, isTried, draft] = [clock.now(), await triedTasks(workspace), drafter(workspace, signal)];
   let room = (settings.intake?.per_hour ?? 0) - ledger.madeInLastHour(now);
 
@@ -112,10 +114,7 @@ function write(path: string, { before, file }: Change): boolean {
 async function triedTasks(workspace: Workspace): Promise<(subject: string) => boolean> {
   const { tasks } = await readHistory(workspace);
   const running = new Set(openSessions(workspace.root).map(({ task }) => task));
-  return (subject) => {
-    const [id, past] = [`${INBOX}/${subject}`, tasks.get(`${INBOX}/${subject}`)];
-    return running.has(id) || past !== undefined;
-  };
+  return (subject) => running.has(`${INBOX}/${subject}`) || tasks.has(`${INBOX}/${subject}`);
 }
 
 /** A project is fetched and listed once a round. */

@@ -40,10 +40,14 @@ export function isLocked(root: string, name: string): boolean {
 }
 
 /** The lock under which tasks are claimed and the person's checkout is written. It is held for moments only. */
-export async function lockWorkspace(root: string, patience: number, signal?: AbortSignal): Promise<Lock> {
+export function lockWorkspace(root: string, patience: number, signal?: AbortSignal): Promise<Lock> {
+  return waitForLock(root, "workspace", patience, signal);
+}
+
+export async function waitForLock(root: string, name: string, patience: number, signal?: AbortSignal): Promise<Lock> {
   for (const start = performance.now(); performance.now() - start <= patience; await sleep(15)) {
     signal?.throwIfAborted();
-    const lock = tryLock(root, "workspace");
+    const lock = tryLock(root, name);
     if (lock) return lock;
   }
   throw new Deferral("busy", "Another Cascade process is keeping this workspace busy. Try again when it has finished.");

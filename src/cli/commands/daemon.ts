@@ -1,6 +1,7 @@
 import { Daemon } from "../../daemon/daemon.ts";
 import { keepMemorySmall } from "../../daemon/memory.ts";
 import type { Server } from "../../daemon/server.ts";
+import { Intake } from "../../intake/intake.ts";
 import { Deferral } from "../../workspace/errors.ts";
 import { tryLock } from "../../workspace/lock.ts";
 import { loadWorkspace } from "../../workspace/workspace.ts";
@@ -18,18 +19,19 @@ export default async function ({ dir, json, options }: Invocation<{ port?: strin
 
   const log = new DaemonLog(workspace, json);
   const daemon = new Daemon(workspace, { signal, observer: log, beforeSleep: keepMemorySmall() });
-  await using server = port === undefined ? undefined : await listen(daemon, port, log);
+  const intake = new Intake(daemon, log);
+  await using server = port === undefined ? undefined : await listen(daemon, intake, port, log);
   if (server) log.write("listening", server.url, { url: server.url });
   log.write("started", workspace.root, { root: workspace.root, pid: process.pid });
 
   // Being told to stop is a daemon's normal end, even when a shutdown that hangs has to be cut short.
   process.exitCode = EXIT.ok;
-  await daemon.run();
+  await Promise.all([daemon.run(), intake.run(signal)]);
   log.write("stopped", "the next run resumes what was under way");
   return EXIT.ok;
 }
 
-async function listen(daemon: Daemon, port: number, log: DaemonLog): Promise<Server> {
+async function listen(daemon: Daemon, intake: Intake, port: number, log: DaemonLog): Promise<Server> {
   const [{ serve }, { routesOf }] = await Promise.all([import("../../daemon/server.ts"), import("../routes.ts")]);
-  return serve({ port, routes: routesOf(daemon), onError: (error) => log.error(error) });
+  return serve({ port, routes: routesOf(daemon, intake), onError: (error) => log.error(error) });
 }

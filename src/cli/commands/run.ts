@@ -1,3 +1,5 @@
+import { takeIn } from "../../intake/intake.ts";
+import type { Observer } from "../../operator/observer.ts";
 import type { SessionResult } from "../../operator/result.ts";
 import { run } from "../../operator/run.ts";
 import { verdictLabel } from "../../operator/wording.ts";
@@ -14,18 +16,17 @@ export default async function ({
 }: Invocation<{ task?: string; untilIdle?: boolean }>): Promise<number> {
   const workspace = await loadWorkspace(dir);
   using progress = new Progress();
-  const results = await run(workspace, {
-    ...options,
-    signal: shutdownSignal(),
-    observer: {
-      note: (label, text) => progress.note(label, text),
-      event: (session, event) => progress.event(session, event),
-      result(result) {
-        progress.clear();
-        (json ? printJson : show)(result);
-      },
+  const signal = shutdownSignal();
+  const observer: Observer = {
+    note: (label, text) => progress.note(label, text),
+    event: (session, event) => progress.event(session, event),
+    result(result) {
+      progress.clear();
+      (json ? printJson : show)(result);
     },
-  });
+  };
+  await takeIn(workspace, observer, signal);
+  const results = await run(workspace, { ...options, signal, observer });
 
   const outcomes = results.map(({ outcome }) => outcome);
   if (outcomes.some((outcome) => ["unverified", "failed", "stopped"].includes(outcome))) return EXIT.refused;

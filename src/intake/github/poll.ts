@@ -4,6 +4,7 @@ import { digest } from "../../workspace/digest.ts";
 import { GitHub, troubleText } from "../../workspace/github/client.ts";
 import { readCache, writeCache } from "../../workspace/state.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { dropped, type Reading } from "../report.ts";
 import { github as source } from "../sources/github.ts";
 import { store } from "../store.ts";
 import { FEEDS, type Feed } from "./feeds.ts";
@@ -47,15 +48,25 @@ async function follow(
 ): Promise<void> {
   const file = `github/${feed.event}-${digest(repo)}.json`;
   const { since, etag } = readCache<Cursor>(workspace.root, file, key) ?? {};
-  const path = `/repos/${repo}/${feed.path(since, workspace.clock.now())}`;
+  const path = `/repos/${repo}/${feed.path(since)}`;
   const listing = await github.list(path, feed.page, { etag, pages: feed.pages });
 
   for (const item of listing.items) {
     const payload = { action: "polled", repository, ...feed.payloadOf(item) };
-    const reading = source.read(payload, feed.event, workspace.settings);
+    const reading = readItem(payload, feed, workspace);
     if (reading.kind !== "dropped") await store(workspace, reading);
   }
   // A cursor that stands still keeps the address the same, and only then can the ETag match.
   const latest = [since ?? "", ...listing.items.map(({ updated_at }) => updated_at)].sort().at(-1);
   writeCache(workspace.root, file, { since: latest || undefined, etag: listing.etag } satisfies Cursor, key);
+}
+
+/** One odd item, such as an alert that names no package, must not stop its feed for ever. */
+function readItem(payload: object, { event }: Feed, { settings }: Workspace): Reading {
+  try {
+    return source.read(payload, event, settings);
+  } catch (error) {
+    if (error instanceof z.ZodError) return dropped("it lacks what its kind of event must have");
+    throw error;
+  }
 }

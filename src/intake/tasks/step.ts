@@ -11,7 +11,7 @@ const EDITED = dropped("you have edited its task, so that is left as it is");
 export interface Standing {
   file: TaskFile | undefined;
   heard: Heard | undefined;
-  /** A session has started on the work in hand. */
+  /** A session has started on its task. */
   isTried: boolean;
 }
 

@@ -56,7 +56,7 @@ export async function createTask(place: Place, draft: Draft): Promise<Task> {
 /** The file that a draft would be, known to be a readable task. Nothing is written. */
 export async function draftTask(place: Place, draft: Draft & { id: string }): Promise<{ path: string; text: string }> {
   const dialect = nativeDialect(place.timezone);
-  const file = { path: `${TASKS_FOLDER}/${draft.id}.md`, text: await render(draft) };
+  const file = { path: `${TASKS_FOLDER}/${draft.id}.md`, text: await renderTask(draft) };
   requireId(dialect, draft.id);
   readDraft(dialect, file.path, Buffer.from(file.text));
   return file;

@@ -76,6 +76,14 @@ const notify = section({
   url_env: variableName.optional().describe("The variable that holds a Slack-style webhook's address."),
 }).refine(({ command, url_env }) => !command !== !url_env, "needs either command or url_env, and not both.");
 
+const EVENT_LIMITS = { steps: 15, tokens: 200_000, execution: 15 * MINUTE };
+
+const intake = section({
+  ...sources,
+  per_hour: count.default(20).describe("New tasks an hour. Further events wait their turn."),
+  limits: limits.transform((given): Partial<Limits> => ({ ...EVENT_LIMITS, ...given })).prefault({}),
+});
+
 const settings = section({
   branch: text.optional().describe("Work only while this branch is checked out."),
   names: words.default(["cascade"]).describe("Whom `assigned_to` must name."),
@@ -98,14 +106,6 @@ const settings = section({
   timezone: timezone.optional().describe("For schedules, dates and daily budgets; else the machine's."),
   sync: remoteName.optional().describe("A git remote to pull tasks from, and to push journals and results to."),
   projects: z.record(z.string(), project, expected("a map of names to projects")).default({}),
-});
-
-const EVENT_LIMITS = { steps: 15, tokens: 200_000, execution: 15 * MINUTE };
-
-const intake = section({
-  ...sources,
-  per_hour: count.default(20).describe("New tasks an hour. Further events wait their turn."),
-  limits: limits.transform((given): Partial<Limits> => ({ ...EVENT_LIMITS, ...given })).prefault({}),
 });
 
 export const settingsSchema = settings.superRefine(checkEngines);
