@@ -4,7 +4,7 @@ import type { Invocation } from "./invocation.ts";
 
 export interface CommandSpec {
   usage: string;
-  group: "Start" | "Tasks" | "Work" | "Review" | "Steer";
+  group: "Start" | "Tasks" | "Work" | "Review" | "Steer" | "Learn";
   summary: string;
   details?: string;
   options?: readonly { flags: string; help: string; choices?: readonly string[]; repeats?: true }[];
@@ -199,5 +199,58 @@ export const COMMANDS: readonly CommandSpec[] = [
     group: "Steer",
     summary: "search the knowledge and the journal, as the model does",
     load: () => import("./commands/search.ts"),
+  },
+  {
+    usage: "lessons",
+    group: "Steer",
+    summary: "show how often each lesson fired, and how those sessions ended",
+    options: [{ flags: "--for <task>", help: "those that this task would be given, and why" }],
+    load: () => import("./commands/lessons.ts"),
+  },
+  {
+    usage: "replay <session>",
+    group: "Learn",
+    summary: "show what the model saw and did, step by step",
+    options: [
+      { flags: "--step <number>", help: "one step, uncut; 0 is the opening prompt" },
+      { flags: "--full", help: "every step, uncut" },
+    ],
+    load: () => import("./commands/replay.ts"),
+  },
+  {
+    usage: "eval [case...]",
+    group: "Learn",
+    summary: "rerun past tasks with today's prompts, lessons and model",
+    details: [
+      "It calls the model and costs money, but touches no task, branch or journal.",
+      "",
+      "Examples:",
+      "  cascade eval add round-totals    freeze that task's last session as a case",
+      "  cascade eval --without rounding  run every case with that lesson, and without",
+    ].join("\n"),
+    options: [
+      {
+        flags: "--without <lesson>",
+        help: "compare with an arm that lacks this lesson; may be repeated",
+        repeats: true,
+      },
+      { flags: "--model <name>", help: "compare with an arm that uses this model" },
+      { flags: "--repeat <count>", help: "runs of each case in each arm" },
+    ],
+    load: () => import("./commands/eval.ts"),
+  },
+  {
+    usage: "export",
+    group: "Learn",
+    summary: "print past conversations with their outcomes, redacted, as JSON lines",
+    options: [
+      { flags: "--since <duration>", help: "those that ended in this time, such as 7d" },
+      {
+        flags: "--outcome <outcome>",
+        help: "those that ended so",
+        choices: ["verified", "unverified", "unchanged", "blocked", "failed", "stopped", "deferred"],
+      },
+    ],
+    load: () => import("./commands/export.ts"),
   },
 ];

@@ -21,7 +21,8 @@ export interface Assignment extends Disposable {
   steer(): Promise<void>;
 }
 
-export function readOwnTask({ workspace, started }: Session): ReturnType<typeof rereadTask> {
+export async function readOwnTask({ workspace, started, trial }: Session): ReturnType<typeof rereadTask> {
+  if (trial) return { task: trial.task, body: trial.body };
   const { id, path } = started.task;
   return rereadTask(workspace, completeTask(path, { id }));
 }

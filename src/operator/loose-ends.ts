@@ -9,6 +9,7 @@ import { allProjects, projectNamed } from "../workspace/project.ts";
 import { fetchProject } from "../workspace/remote.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { collectGarbage, requireDiskSpace } from "./garbage/collect.ts";
+import { archiveUnusedLessons } from "./memory/archive.ts";
 import type { Observer } from "./observer.ts";
 import { settledReviews } from "./settle.ts";
 import { type Survey, survey } from "./survey.ts";
@@ -41,6 +42,7 @@ export async function tieLooseEnds(workspace: Workspace, observer: Observer, dea
   await apply(workspace, cleared, observer);
   if (settled.length + cleared.length > 0) await syncUnderLock(workspace, { observer, signal: deadline });
 
+  await archiveUnusedLessons(workspace, observer);
   await collectGarbage(workspace, known, observer, deadline);
   requireDiskSpace(workspace);
 }

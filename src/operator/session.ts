@@ -1,5 +1,6 @@
 import type { EventOf } from "../session/events.ts";
 import type { SessionLog } from "../session/log.ts";
+import type { Task } from "../tasks/task.ts";
 import { openSite, type Site } from "../verify/site.ts";
 import { projectNamed } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -13,12 +14,24 @@ export interface Session {
   started: EventOf<"session.started">;
   site: Site;
   observer: Observer;
+  trial?: Trial;
+}
+
+/** What sets a run of an eval apart from other sessions. */
+interface Trial {
+  /** Frozen, where a session's task is reread as it goes. */
+  task: Task;
+  body: string;
+  /** Lessons that it is not to have. */
+  without: readonly string[];
+  /** The journal from this session on may tell how the task was done, so it cannot be searched. */
+  journalBefore: string | undefined;
 }
 
 export async function openSession(
   workspace: Workspace,
-  { log, started }: Claimed,
-  { signal, observer }: Wishes,
+  { log, started }: Pick<Claimed, "log" | "started">,
+  { signal, observer }: Pick<Wishes, "signal" | "observer">,
 ): Promise<Session> {
   const project = projectNamed(workspace, started.project);
   const site = await openSite(started.session, {

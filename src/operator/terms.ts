@@ -3,6 +3,7 @@ import { type Match, matchLessons } from "../memory/match.ts";
 import type { Task } from "../tasks/task.ts";
 import type { Rules } from "../verify/guards/guard.ts";
 import type { Site } from "../verify/site.ts";
+import type { Project } from "../workspace/project.ts";
 
 /** What a task's work is held to: by the task, its project, and the lessons that match it. */
 export interface Terms {
@@ -12,13 +13,19 @@ export interface Terms {
   own: readonly string[];
 }
 
-export function termsOf(
-  { project, layout, secrets }: Site,
-  { task, body }: { task: Task; body: string },
-  all: readonly Lesson[],
-): Terms {
+interface Written {
+  task: Task;
+  body: string;
+}
+
+export function lessonsOnTask(project: Project, { task, body }: Written, all: readonly Lesson[]): Match[] {
   const text = [task.title, ...task.tags, ...task.paths, ...task.verify, task.run ?? "", body].join("\n");
-  const lessons = matchLessons(all, text, { project: project.name });
+  return matchLessons(all, text, { project: project.name });
+}
+
+export function termsOf({ project, layout, secrets }: Site, written: Written, all: readonly Lesson[]): Terms {
+  const { task } = written;
+  const lessons = lessonsOnTask(project, written, all);
   const own = [...task.verify, ...lessons.flatMap(({ lesson }) => lesson.check)];
   return {
     lessons,

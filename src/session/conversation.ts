@@ -53,6 +53,15 @@ export function ownConversation(log: readonly Logged[], thread?: number): Conver
   return conversation?.events.some(({ type }) => type === "engine.changed") ? undefined : conversation;
 }
 
+/** Every conversation of a session, each as it stood at its end. */
+export function conversationsOf(log: readonly Logged[]): Conversation[] {
+  return log.flatMap(({ type, thread }, start) => {
+    if (type !== "context.started") return [];
+    const next = log.findIndex((event, at) => at > start && event.type === type && event.thread === thread);
+    return conversationOf(log.slice(start, next === -1 ? undefined : next), thread) ?? [];
+  });
+}
+
 export function textOf(content: readonly Block[]): string {
   return content.flatMap(({ type, text }) => (type === "text" ? [String(text)] : [])).join("\n");
 }

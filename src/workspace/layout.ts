@@ -11,6 +11,9 @@ import type { Workspace } from "./workspace.ts";
 /** A project's own advice to agents. The first that it has goes into every prompt. */
 export const GUIDES = ["AGENTS.md", "CLAUDE.md"];
 
+/** Where the cases of evals are. The ending sets them apart from what a project keeps in such a folder. */
+export const CASES = { folder: "evals", ending: ".case.md" };
+
 export interface Layout {
   /** Globs for the journal and for all that Cascade reads as instruction. */
   instructions: readonly string[];
@@ -27,6 +30,7 @@ export async function layoutOf(workspace: Workspace, project: Project): Promise<
   const own = [
     ...[...books, "knowledge"].map((book) => (/\.(md|ya?ml)$/.test(book) ? literal(book) : `${literal(book)}/**/*.md`)),
     ...namesIn(shippedPath("prompts")).map((name) => `prompts/${name}`),
+    `${CASES.folder}/*${CASES.ending}`,
     "journal/**",
     ".cascade/**",
     ...SETTINGS_FILES,

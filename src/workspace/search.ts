@@ -10,6 +10,11 @@ export interface Hit {
   excerpt: string;
 }
 
+interface SearchOptions {
+  limit?: number;
+  hides?(path: string): boolean;
+}
+
 const FOLDERS = ["knowledge", "journal"];
 const TEXT_FILE = /\.(?:md|markdown|txt)$/i;
 const MOST_TERMS = 32;
@@ -17,7 +22,8 @@ const MOST_TERMS = 32;
 const SHORTEST_PREFIX = 4;
 
 /** The notes and journal entries that best match `query`. Of two that match as well, the later one comes first. */
-export async function search(root: string, query: string, limit = 8): Promise<Hit[]> {
+export async function search(root: string, query: string, options: SearchOptions = {}): Promise<Hit[]> {
+  const { limit = 8, hides } = options;
   const terms = [...new Set(termsOf(query))].slice(0, MOST_TERMS);
   if (terms.length === 0) return [];
   const paths = FOLDERS.flatMap((folder) => notesIn(root, folder)).filter((path) => TEXT_FILE.test(path));
@@ -25,6 +31,7 @@ export async function search(root: string, query: string, limit = 8): Promise<Hi
     tokenize: () => terms,
     prefix: (term) => term.length >= SHORTEST_PREFIX,
     boost: { title: 2 },
+    filter: ({ id }) => !hides?.(id),
   });
   const lowestScore = results[limit - 1]?.score ?? 0;
   return results

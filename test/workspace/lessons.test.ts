@@ -53,5 +53,5 @@ test("READMEs, templates, hidden files and links out of the workspace are not le
 });
 
 test("a workspace needs no lessons", async () => {
-  expect(await readLessons(folderWith({}))).toEqual({ lessons: [], problems: [] });
+  expect(await readLessons(folderWith({}))).toEqual({ lessons: [], problems: [], unreadLaws: [] });
 });

@@ -45,7 +45,7 @@ test.each(["", "(*", "zebra", "constructor __proto__"])("%j finds nothing", asyn
 
 test("of equal matches, the latest come first, up to the limit", async () => {
   const root = folderWith(Object.fromEntries([1, 2, 3].map((day) => [`journal/2025-03-0${day}.md`, "# Same"])));
-  expect((await search(root, "same", 2)).map(({ path }) => path)).toEqual([
+  expect((await search(root, "same", { limit: 2 })).map(({ path }) => path)).toEqual([
     "journal/2025-03-03.md",
     "journal/2025-03-02.md",
   ]);

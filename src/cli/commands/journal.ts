@@ -2,14 +2,13 @@ import { digestSince } from "../../operator/digest.ts";
 import { recentEntries, sessionNamed } from "../../operator/journal.ts";
 import { verdictLabel } from "../../operator/wording.ts";
 import { formatUsage } from "../../session/usage.ts";
-import { parseDuration } from "../../tasks/duration.ts";
-import { UsageError } from "../../workspace/errors.ts";
 import type { Entry } from "../../workspace/journal/entry.ts";
 import { idOf } from "../../workspace/journal/names.ts";
 import { loadWorkspace } from "../../workspace/workspace.ts";
 import { digestText } from "../digest.ts";
 import { EXIT } from "../exit.ts";
 import type { Invocation } from "../invocation.ts";
+import { startOf } from "../since.ts";
 import { paint, paintOutcome, plainMarkdown, print, printJson, table } from "../terminal.ts";
 
 const RECENT = 20;
@@ -24,7 +23,7 @@ export default async function ({ dir, json, args: [name], options }: Invocation<
   }
 
   if (options.since !== undefined) {
-    const digest = await digestSince(workspace, workspace.clock.now() - durationOf(options.since));
+    const digest = await digestSince(workspace, startOf(options.since, workspace.clock));
     if (json) printJson({ ...digest, entries: digest.entries.map(jsonOf) });
     else print(digestText(digest, options.since));
     return EXIT.ok;
@@ -34,13 +33,6 @@ export default async function ({ dir, json, args: [name], options }: Invocation<
   if (json) printJson({ entries: entries.map(jsonOf) });
   else print(entries.length > 0 ? table(entries.map(rowOf)) : "The journal has no entries yet.");
   return EXIT.ok;
-}
-
-function durationOf(text: string): number {
-  const duration = parseDuration(text);
-  if (duration === undefined)
-    throw new UsageError(`--since: "${text}" is not a duration. Write one such as 12h or 1d.`);
-  return duration;
 }
 
 function jsonOf({ path, facts, body }: Entry): object {

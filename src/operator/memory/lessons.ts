@@ -4,7 +4,7 @@ import { readLessons } from "../../workspace/lessons.ts";
 import type { Session } from "../session.ts";
 
 /** A session's lessons, read afresh. It can do without unreadable advice, but not without a law. */
-export async function lessonsFor({ workspace, observer }: Session): Promise<Lesson[]> {
+export async function lessonsFor({ workspace, observer, trial }: Session): Promise<Lesson[]> {
   const { lessons, problems, unreadLaws } = await readLessons(workspace.root);
   const [law] = unreadLaws;
   if (law) {
@@ -13,5 +13,5 @@ export async function lessonsFor({ workspace, observer }: Session): Promise<Less
   }
   for (const { path, line, message } of problems.slice(0, 10))
     observer.note?.("problem", `${path}:${line}  ${message}`);
-  return lessons;
+  return lessons.filter(({ id }) => !trial?.without.includes(id));
 }

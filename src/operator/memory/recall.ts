@@ -1,5 +1,6 @@
 import type { Memory } from "../../engines/engine.ts";
-import { readEntries } from "../../workspace/journal/read.ts";
+import { idOf } from "../../workspace/journal/names.ts";
+import { isEntryPath, readEntries } from "../../workspace/journal/read.ts";
 import { search } from "../../workspace/search.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Attempt } from "../job.ts";
@@ -21,8 +22,10 @@ export async function blackboardAfter(workspace: Workspace, trail: readonly stri
   return entries.map(({ facts }) => facts).findLast((facts) => facts.kind === "session")?.blackboard ?? [];
 }
 
-async function searchFor({ workspace }: Attempt, query: string): Promise<string> {
-  const hits = await search(workspace.root, query);
+async function searchFor({ workspace, trial }: Attempt, query: string): Promise<string> {
+  const before = trial?.journalBefore;
+  const hides = (path: string): boolean => before !== undefined && isEntryPath(path) && idOf(path) >= before;
+  const hits = await search(workspace.root, query, { hides });
   if (hits.length === 0) return "Nothing in the notes or the journal matches that.";
   return hits.map(({ path, title, excerpt }) => `${path}: ${title}\n${excerpt.replace(/^/gm, "> ")}`).join("\n\n");
 }

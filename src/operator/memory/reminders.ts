@@ -7,7 +7,7 @@ import type { Logged } from "../../session/events.ts";
 import { memosOf } from "../../session/memos.ts";
 import { engineOf } from "../fallback.ts";
 import type { Attempt } from "../job.ts";
-import { termsOf } from "../terms.ts";
+import { lessonsOnTask } from "../terms.ts";
 
 /** In characters: the lessons that open a conversation, and those that may arrive during it. */
 const CAPS = { opening: 12_000, later: 6000 };
@@ -18,7 +18,7 @@ export const INVITATION =
 /** Those that match the task, then those that the work has called up, which a reset would otherwise lose. */
 export function openingLessons(attempt: Attempt): string {
   const { site, assignment, lessons, log } = attempt;
-  const onTask = termsOf(site, assignment, lessons).lessons;
+  const onTask = lessonsOnTask(site.project, assignment, lessons);
   const calledUp = log.all("lesson.given").flatMap(({ id, why }) => {
     const lesson = lessons.find((known) => known.id === id && known.status === "active");
     return lesson && !onTask.some((match) => match.lesson.id === id) ? [{ lesson: asAdvice(lesson), why }] : [];
@@ -51,7 +51,7 @@ function giveLessons(attempt: Attempt, { opening, events }: Conversation): void 
   if (calledUp.length === 0) return;
 
   // Only the task can bring a law into force. Otherwise what a model printed would decide what it is held to.
-  const inForce = new Set(termsOf(site, assignment, lessons).lessons.map(({ lesson }) => lesson.id));
+  const inForce = new Set(lessonsOnTask(site.project, assignment, lessons).map(({ lesson }) => lesson.id));
   const textOf = (lesson: Lesson): string => redact(renderLessons([lesson]), site.secrets);
   const told = events.flatMap((event) => (event.type === "message" && event.source === "lesson" ? [event.text] : []));
   const untold = calledUp

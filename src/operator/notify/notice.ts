@@ -1,6 +1,7 @@
 // A notice waits in `.cascade/notices/` until it has been delivered, so neither a kill nor an outage loses it.
 import { basename } from "node:path";
 import { redact } from "../../diagnostics/secrets.ts";
+import { questionIn } from "../../tasks/asks.ts";
 import { parseWait } from "../../tasks/wait.ts";
 import type { SessionFacts } from "../../workspace/journal/entry.ts";
 import { knownSecrets } from "../../workspace/secrets.ts";
@@ -57,6 +58,8 @@ function newsOf(facts: SessionFacts, { edit, triage }: Aftermath, path: string):
     };
   if (triage)
     return { event: "triage", text: `${name} needs ${edit.waitFor}. See: cascade journal ${word}, then edit ${path}` };
+  const question = questionIn(edit.waitFor ?? "");
+  if (question) return { event: "question", text: `${name} asks: ${question}\nReply: cascade answer ${word} "…"` };
   if (edit.waitFor && ASKS.includes(parseWait(edit.waitFor, undefined).kind))
     return { event: "question", text: `${name} waits for you: ${edit.waitFor}\nSee: cascade status` };
   return undefined;

@@ -1,0 +1,51 @@
+import { replay } from "../../operator/replay.ts";
+import { counted } from "../../operator/wording.ts";
+import type { ReplayItem } from "../../session/replay.ts";
+import { UsageError } from "../../workspace/errors.ts";
+import { loadWorkspace } from "../../workspace/workspace.ts";
+import { EXIT } from "../exit.ts";
+import type { Invocation } from "../invocation.ts";
+import { paint, print, printJson, table } from "../terminal.ts";
+
+const LINES = 12;
+const WIDTH = 240;
+
+export default async function ({
+  dir,
+  json,
+  args,
+  options,
+}: Invocation<{ step?: string; full?: true }>): Promise<number> {
+  const { session, task, items: all } = await replay(await loadWorkspace(dir), args[0] ?? "");
+  const items = all.filter(({ step }) => options.step === undefined || String(step) === options.step);
+  const steps = all.at(-1)?.step ?? 0;
+  if (items.length === 0 && options.step !== undefined)
+    throw new UsageError(`--step: give a number from 0 to ${steps}, the last step of this session.`);
+
+  if (json) {
+    printJson({ session, task, items });
+  } else {
+    const isWhole = options.full || options.step !== undefined;
+    const shown = items.filter(({ kind }) => isWhole || kind !== "system");
+    print(paint("dim", `${session}  ${task}, ${counted(steps, "step")}`));
+    print(table(shown.map((item, at) => rowOf(item, item.step !== shown[at - 1]?.step, isWhole))));
+  }
+  return EXIT.ok;
+}
+
+function rowOf(
+  { step, thread, kind, label, text, failed }: ReplayItem,
+  opensStep: boolean,
+  isWhole: boolean,
+): string[] {
+  const name = `${thread === null ? "" : "↳ "}${label || kind}`;
+  const words = isWhole ? text.trim() : shortened(text.trim(), step);
+  return [opensStep ? String(step) : "", paint(kind === "call" ? "bold" : failed ? "red" : "dim", name), words];
+}
+
+function shortened(text: string, step: number): string {
+  const lines = text.split("\n");
+  const kept = lines.slice(0, LINES).map((line) => (line.length > WIDTH ? `${line.slice(0, WIDTH - 1)}…` : line));
+  const rest = `${counted(lines.length - LINES, "more line")}: --step ${step}`;
+  return [...kept, ...(lines.length > LINES ? [paint("dim", rest)] : [])].join("\n");
+}

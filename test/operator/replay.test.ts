@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import {
+  API_KEY,
+  BUG_TASK,
+  bash,
+  FIX,
+  finish,
+  reply,
+  say,
+  scriptedModel,
+  useTool,
+  workspace,
+} from "../support/index.ts";
+
+test("a session is replayed and exported from its log, redacted, with no model", async () => {
+  const project = workspace({ tasks: { leap: BUG_TASK } });
+  const model = await scriptedModel(
+    reply([say(`The key is ${API_KEY}`), useTool("delegate", { brief: "Count." })]),
+    bash("seq 101 130"),
+    say("Thirty."),
+    reply([bash(FIX), finish()]),
+  );
+  const { session } = await project.run({ model });
+  await project.json(["reject", "leap", "Too terse."]);
+
+  const { stdout } = await project.cascade(["replay", "leap"], { model });
+  expect(stdout).toMatch(/baseline.*1 +said.*delegate +Count\..*2 +↳ bash +seq.*18 more lines: --step 2.*verified/s);
+  expect((await project.cascade(["replay", session, "--step", "2"])).stdout).toMatch(/ 130\n$/);
+
+  const exported = (await project.cascade(["export"], { model })).stdout;
+  const trajectory = JSON.parse(exported);
+  expect(trajectory).toMatchObject({ session, outcome: "verified", rejected: true });
+  expect(trajectory.conversations.map(({ thread, messages }) => [thread, messages.length])).toEqual([
+    [null, 5],
+    [1, 4],
+  ]);
+  expect(stdout + exported).not.toContain(API_KEY);
+  expect((await project.cascade(["export", "--outcome", "failed"])).stdout).toBe("");
+  expect(model.requests).toHaveLength(4);
+
+  project.write({ ".cascade": null });
+  expect(await project.cascade(["replay", session])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("cascade journal"),
+  });
+});
