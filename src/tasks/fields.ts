@@ -3,6 +3,7 @@ import { type Entry, type LineProblem, lineAt, plainValue, type Value } from "./
 import { type Key, keyMeantBy, keyNamed, saysNone } from "./vocabulary.ts";
 
 const MOST_FINDINGS = 20;
+const NO_ENTRIES: readonly Entry[] = [];
 
 /** The keys of one task under their usual names, in the shapes that a task needs, and what is wrong with them. */
 export class Fields {
@@ -24,7 +25,7 @@ export class Fields {
 
   /** A key may be there under several of its spellings. */
   entries(key: Key): readonly Entry[] {
-    return this.#entries.get(key) ?? [];
+    return this.#entries.get(key) ?? NO_ENTRIES;
   }
 
   line(key: Key): number | undefined {
@@ -40,17 +41,22 @@ export class Fields {
 
   /** The items under all of a key's spellings. A lone value is a list of one. */
   items(key: Key): Value[] {
-    return this.entries(key).flatMap(({ value }) => itemsIn(plainValue(value)));
+    const items: Value[] = [];
+    for (const { value } of this.entries(key)) collect(plainValue(value), items);
+    return items;
   }
 
   /** Items that commas never split, such as commands and globs. */
   texts(key: Key): string[] {
-    return this.items(key).map(asText).filter(Boolean);
+    return this.#entries.has(key) ? this.items(key).map(asText).filter(Boolean) : [];
   }
 
   /** Names, which may also be written `a, b`. */
   names(key: Key): string[] {
-    const parts = this.texts(key).flatMap((text) => text.split(/[,;、，]/));
+    if (!this.#entries.has(key)) return [];
+    const parts = this.texts(key)
+      .join(",")
+      .split(/[,;、，]/);
     return parts.map((part) => part.trim().replace(/^["'`](.*)["'`]$/, "$1")).filter((part) => !saysNone(part));
   }
 
@@ -91,8 +97,9 @@ export class Fields {
   }
 }
 
-function itemsIn(value: Value): Value[] {
-  return Array.isArray(value) ? value.flatMap(itemsIn) : value === null ? [] : [value];
+function collect(value: Value, items: Value[]): void {
+  if (Array.isArray(value)) for (const item of value) collect(item, items);
+  else if (value !== null) items.push(value);
 }
 
 /** A map is turned back into text, since YAML sees one in `- triage: it failed`. */

@@ -3,15 +3,17 @@ import { waitText } from "./dialects/gptme.ts";
 import type { Fields } from "./fields.ts";
 import { isSchedule } from "./schedule.ts";
 import { bare, quoted } from "./spelling.ts";
-import { ALLOWANCES, LANDINGS, PRIORITIES, type Priority, type Task, type Wait } from "./task.ts";
+import { ALLOWANCES, LANDINGS, PRIORITIES, type Priority, type Task, type TaskSketch, type Wait } from "./task.ts";
 import { readLimits } from "./task-limits.ts";
 import { type Key, priorityNamed, saysNone, truthNamed } from "./vocabulary.ts";
 import { parseWait } from "./wait.ts";
 
 const URL_START = /^<?https?:\/\//i;
 
-/** What every dialect reads alike: all of a task but its id, title and state. Defaults are left out. */
-export function readCommonKeys(fields: Fields, timezone: string | undefined): Partial<Task> {
+type OwnPart = Pick<TaskSketch, "id" | "dialect" | "title" | "fingerprint" | "state" | "priority">;
+
+/** Adds the keys that every dialect reads alike to the part that each reads in its own way. */
+export function sketchTask(fields: Fields, timezone: string | undefined, own: OwnPart): TaskSketch {
   const required = fields.names("requires");
   const requires = some(required.filter((ref) => !URL_START.test(ref)));
   const urls = required.filter((ref) => URL_START.test(ref));
@@ -45,6 +47,7 @@ export function readCommonKeys(fields: Fields, timezone: string | undefined): Pa
     land: choose(fields, "land", fields.text("land"), LANDINGS),
     schedule: readSchedule(fields),
     when: choose(fields, "when", fields.optional("when"), ["failing"] as const),
+    ...own,
   };
 }
 

@@ -59,8 +59,9 @@ const LITERAL: readonly (Key | undefined)[] = ["title", "waiting_for", "verify",
 
 function lookUp<Name extends string>(table: Record<Name, string[]>): (word: string) => Name | undefined {
   const rows = Object.entries(table) as [Name, string[]][];
-  const names = new Map(rows.flatMap(([name, others]) => [name, ...others].map((word) => [bare(word), name] as const)));
-  return (word) => names.get(bare(word));
+  const names = new Map<string, Name>();
+  for (const [name, others] of rows) for (const word of [name, ...others]) names.set(word, name).set(bare(word), name);
+  return (word) => names.get(word) ?? names.get(bare(word));
 }
 
 export const keyNamed = lookUp<Key>(KEYS);

@@ -1,5 +1,5 @@
 import { asText, Fields } from "../fields.ts";
-import { readCommonKeys, readPriority } from "../sketch.ts";
+import { readPriority, sketchTask } from "../sketch.ts";
 import { bare } from "../spelling.ts";
 import { type KeyBlock, parseDocument, readKeyBlock } from "../syntax/document.ts";
 import { addItem, type Editable, findEntry, removeItem, setValue } from "../syntax/edit.ts";
@@ -75,19 +75,18 @@ function read(config: BacklogConfig, path: string, bytes: Buffer): Reading {
 
   const entries = [file.block, ...file.fenced].flatMap(({ map }) => map.entries);
   const fields = new Fields(text, entries);
-  // Backlog.md stamps its files in UTC.
-  const common = readCommonKeys(fields, "UTC");
   const withPrefix = (ref: string): string => (/^\d[\d.]*$/.test(ref) ? `${config.prefix}-${ref}` : ref);
-  const task = Object.assign(common, {
+  // Backlog.md stamps its files in UTC.
+  const task = sketchTask(fields, "UTC", {
     id: withPrefix(id),
-    dialect: "backlog" as const,
+    dialect: "backlog",
     title: fields.verbatim("title")?.replace(/\s+/g, " "),
     fingerprint: fingerprint(file, entries),
     state: readState(config, path, file, fields),
     // A project may configure priorities of its own.
     priority: readPriority(fields, fields.warnings),
-    requires: common.requires?.map(withPrefix),
   });
+  task.requires = task.requires?.map(withPrefix);
   return readingOf(task, fields);
 }
 

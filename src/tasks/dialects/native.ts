@@ -1,5 +1,5 @@
 import { asText, Fields } from "../fields.ts";
-import { readCommonKeys, readPriority } from "../sketch.ts";
+import { readPriority, sketchTask } from "../sketch.ts";
 import { quoted } from "../spelling.ts";
 import { parseDocument } from "../syntax/document.ts";
 import { type Editable, removeEntry, setValue } from "../syntax/edit.ts";
@@ -56,7 +56,7 @@ function read(path: string, bytes: Buffer, timezone: string | undefined): Readin
   const fields = new Fields(text, file.entries);
   if (mustDeclare && !declaresTask(fields)) return { warnings: [A_NOTE] };
   const status = statusLine(file);
-  const task = Object.assign(readCommonKeys(fields, timezone), {
+  const task = sketchTask(fields, timezone, {
     id,
     title: (fields.verbatim("title") || firstHeading(file.body))?.replace(/\s+/g, " "),
     fingerprint: fingerprint(file, status),
