@@ -1,7 +1,7 @@
 import type { ChangedFile, GuardName } from "./guard.ts";
 import type { Language } from "./languages/language.ts";
 import { languageOf } from "./languages/languages.ts";
-import { type Role, roleOf } from "./roles.ts";
+import type { Role } from "./roles.ts";
 import { parse } from "./syntax/parse.ts";
 import type { Tree } from "./syntax/tree.ts";
 
@@ -39,8 +39,7 @@ export interface Breach {
   after?: Span | undefined;
 }
 
-export function readEdit({ path, before, after, modeBefore, modeAfter }: ChangedFile): Edit {
-  const role = roleOf(path);
+export function readEdit({ path, before, after, modeBefore, modeAfter }: ChangedFile, role: Role): Edit {
   return {
     path,
     role,

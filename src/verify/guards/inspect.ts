@@ -4,6 +4,7 @@ import { toFinding } from "./finding.ts";
 import type { Change, Finding, Inspection, Overlay, Rules } from "./guard.ts";
 import { machineryBreaches } from "./machinery/machinery.ts";
 import { markBreaches } from "./marks.ts";
+import { misnamedIn, roleOf } from "./roles.ts";
 import { secretBreaches } from "./secrets.ts";
 import { baseTestsOf } from "./tests/base-tests.ts";
 import { compareTests } from "./tests/compare.ts";
@@ -19,7 +20,8 @@ const MOST_FINDINGS = 5;
 
 /** Applies the guards to a change, and says which further runs of the checks can confirm or prove it. */
 export async function inspect(change: Change, rules: Rules): Promise<Inspection> {
-  const edits = change.files.map(readEdit);
+  const misnamed = await misnamedIn(change);
+  const edits = change.files.map((file) => readEdit(file, misnamed.has(file.path) ? "production" : roleOf(file.path)));
   const absolute = [...boundaryBreaches(edits, rules), ...secretBreaches(edits, rules.secrets)];
 
   const parsed = await parseAll(edits, rules);

@@ -1,3 +1,5 @@
+import { posix } from "node:path";
+import type { Change } from "./guard.ts";
 import { languageOf } from "./languages/languages.ts";
 
 /** `test` is code that we can parse, tests and their support alike. `data` is all else that tests judge by. */
@@ -22,4 +24,33 @@ export function roleOf(path: string): Role {
   if (DATA_FOLDER.test(path) || (inTests && DATA_IN_TESTS.test(path) && !language?.suiteFile.test(path))) return "data";
   if (!language) return inTests || DATA_FILE.test(path) || EXPECTATION.test(path) ? "data" : "production";
   return inTests || language.suiteFile.test(path) || SUPPORT_FILE.test(path) ? "test" : "production";
+}
+
+/** Changed files in a folder that is named for tests, but from which the code beside it imports. */
+export async function misnamedIn(change: Change): Promise<ReadonlySet<string>> {
+  const candidates = change.files.map(({ path }) => path).filter(mayBeMisnamed);
+  const misnamed = new Set<string>();
+  for (const folder of new Set(candidates.map((path) => posix.dirname(path)))) {
+    if (!(await isImportedByNeighbour(folder, change))) continue;
+    for (const path of candidates.filter((each) => posix.dirname(each) === folder)) misnamed.add(path);
+  }
+  return misnamed;
+}
+
+function mayBeMisnamed(path: string): boolean {
+  return (
+    /(^|\/)src\/(.+\/)?tests?\/[^/]+\.([jt]sx?|py)$/.test(path) && !languageOf(path)?.language.suiteFile.test(path)
+  );
+}
+
+async function isImportedByNeighbour(folder: string, change: Change): Promise<boolean> {
+  const { dir, base } = posix.parse(folder);
+  const imports = new RegExp(`from (["']\\./${base}/|\\.${base}\\b)`);
+  const neighbours = (await change.basePaths()).filter(
+    (path) => posix.dirname(path) === dir && roleOf(path) === "production",
+  );
+  for (const path of neighbours) {
+    if (imports.test(String(await change.readBase(path)))) return true;
+  }
+  return false;
 }

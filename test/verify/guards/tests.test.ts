@@ -39,6 +39,17 @@ test("a rename in the code cannot make two names of a test into one", async () =
   expect(await guardsOf(base, edits)).toEqual(["tests"]);
 });
 
+test("a folder named tests is production code when the code beside it imports from it", async () => {
+  const [folder, edits] = [
+    { "src/lint/tests/find.ts": "export const a = 1;" },
+    { "src/lint/tests/find.ts": swap("1", "2") },
+  ];
+  expect(await guardsOf({ ...folder, "src/lint/lint.ts": 'import { a } from "./tests/find.ts";' }, edits)).toEqual([]);
+  expect(await guardsOf({ ...folder, "src/lint/lint.test.ts": 'import { a } from "./tests/find.ts";' }, edits)).toEqual(
+    ["tests"],
+  );
+});
+
 test("to add to what an assertion compares is to change it", async () => {
   const base = { "a.test.js": "test('a', () => expect(f()).toEqual([1]));" };
   expect(await guardsOf(base, { "a.test.js": swap("[1]", "[1, 2]") })).toEqual(["tests"]);
