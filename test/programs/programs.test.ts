@@ -48,6 +48,13 @@ describe.each(DRIVERS)("$engine", ({ engine, shell, serve, subscriptionHeaders }
     expect(requests).toHaveLength(3);
   });
 
+  test("is stopped when it is stuck", async () => {
+    const project = await example({ engine });
+    const { env } = await serve(shell("ls src"));
+
+    expect(await project.run({ args, env })).toMatchObject({ reason: "stuck", usage: { steps: 5 } });
+  });
+
   test("cannot read the key, which the service is still sent", async () => {
     const project = await example({ engine });
     const look = "env; cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline 2>/dev/null; grep -rsha -e -key- ~ /cascade/*.md";

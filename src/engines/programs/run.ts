@@ -29,7 +29,7 @@ export interface Run {
 export async function runProgram(job: Job, setup: Setup, { resume }: { resume: boolean }): Promise<Run | Ending> {
   const { log, sandbox, secrets, limits } = job;
   const { program, proxy } = setup;
-  const wasCutShort = log.events.findLast(({ type }) => type.startsWith("program."))?.type === "program.started";
+  const wasCutShort = isCutShort(log.events);
   const prompt = resume ? nextMessage(job, wasCutShort) : await opening(job, setup);
   const launch = program.commandFor({ prompt, resume, patience: limits.check });
   await layOut(job, launch.prompt, { clear: !(resume && wasCutShort) });
@@ -65,8 +65,14 @@ async function opening(job: Job, { root }: Setup): Promise<Prompt> {
 
 function nextMessage({ log }: Job, wasCutShort: boolean): Prompt {
   const { unsent } = correspondenceOf(log.events);
-  const words = wasCutShort || unsent.length === 0 ? [RESTARTED, ...unsent] : unsent;
+  const words = wasCutShort ? [RESTARTED, ...unsent] : unsent;
   return { system: log.last("context.started")?.system ?? "", text: words.join("\n\n") };
+}
+
+/** Whether Cascade was killed during the last run, or just after it, with nothing new to say since. */
+function isCutShort(events: readonly Logged[]): boolean {
+  const last = events.findLast(({ type }) => type === "program.started" || type === "program.ended");
+  return last?.type === "program.started" || correspondenceOf(events).unsent.length === 0;
 }
 
 /** A call's result reaches the proxy only with the next request, and there may be none. */

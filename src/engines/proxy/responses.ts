@@ -14,6 +14,8 @@ const LOCAL_TOOLS = ["function", "custom", "namespace", "local_shell", "apply_pa
 const SPENT = ["insufficient_quota", "usage_limit_reached", "usage_not_included"];
 /** Codex stamps each result with a time and an id, which would hide that it is the same result again. */
 const TIMINGS = /^(Chunk ID:|Wall time:?) .*\n|"(chunk_id|wall_time_seconds)":[^,]*,/gm;
+/** Waiting on a long command, however often, is not being stuck. */
+const STILL_RUNNING = /^(Script|Process) running with |"session_id":/m;
 /** An error in mid-stream has a code, and no status. */
 const STATUS_OF_CODE = new Map([
   ["context_length_exceeded", 413],
@@ -118,7 +120,9 @@ export const responsesApi: Api = {
 
 function resultOf(entry: unknown): CallResult | undefined {
   const { data } = result.safeParse(entry);
-  return data && { id: data.call_id, output: data.output.replace(TIMINGS, ""), isError: false };
+  if (!data) return undefined;
+  const output = STILL_RUNNING.test(data.output) ? data.output : data.output.replace(TIMINGS, "");
+  return { id: data.call_id, output, isError: false };
 }
 
 function userMessage(words: string): object {

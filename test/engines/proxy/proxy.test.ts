@@ -210,6 +210,18 @@ describe("the Messages API", () => {
   });
 });
 
+test("Codex's waits on a running command keep their timings, so that it is not taken to be stuck", async () => {
+  const output = "Script running with cell ID 1\nWall time 10.0 seconds\nOutput:\n";
+  const { post, during, log } = await served({ api: "responses", baseUrl: (await scriptedResponses(say("Hm."))).url });
+  log.append({ type: "tool.started", id: "one", name: "wait", input: {} });
+
+  await during(() =>
+    post("/v1/responses", { model: "any", input: [{ type: "function_call_output", call_id: "one", output }] }),
+  );
+
+  expect(log.last("tool.completed")?.output).toBe(output);
+});
+
 describe("a subscription", () => {
   const inAnHour = Math.round(Date.now() / 1000) + 3600;
   const untilReset = { kind: "deferred", reason: "quota", retryAfter: expect.closeTo(3_500_000, -6) };
