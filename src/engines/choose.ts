@@ -3,6 +3,7 @@ import { priceOf } from "../session/prices.ts";
 import type { Task } from "../tasks/task.ts";
 import { digest } from "../workspace/digest.ts";
 import type { EngineSettings } from "../workspace/settings/engines.ts";
+import { KEY_VARIABLES } from "../workspace/settings/names.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Engine } from "./engine.ts";
 import { findProgram, type Installed } from "./programs/find.ts";
@@ -31,14 +32,12 @@ const PROGRAMS = {
     command: "claude",
     npm: "@anthropic-ai/claude-code",
     api: "messages",
-    token: "CLAUDE_CODE_OAUTH_TOKEN",
     load: async () => (await import("./programs/claude-code.ts")).claudeCode,
   },
   codex: {
     command: "codex",
     npm: "@openai/codex",
     api: "responses",
-    token: "CODEX_ACCESS_TOKEN",
     load: async () => (await import("./programs/codex.ts")).codex,
   },
 } as const;
@@ -93,8 +92,8 @@ function programChoice(
   kind: keyof typeof PROGRAMS,
   model: string | undefined,
 ): EngineChoice {
-  const { command, npm, api, token, load } = PROGRAMS[kind];
-  const provider = providerOf(workspace, { engine: name, api, model, token });
+  const { command, npm, api, load } = PROGRAMS[kind];
+  const provider = providerOf(workspace, { engine: name, api, model, token: KEY_VARIABLES[kind] });
   const program = findProgram(command, workspace);
   const absent = `needs the program ${command}: run "npm install -g ${npm}"`;
   return {

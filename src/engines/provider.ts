@@ -1,6 +1,7 @@
 // Which model service an engine uses, and with which key. Selection asks this, so it loads nothing heavy.
 import { DEFAULT_MODEL } from "../session/prices.ts";
 import type { ApiName, EngineSettings } from "../workspace/settings/engines.ts";
+import { KEY_VARIABLES } from "../workspace/settings/names.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 export interface Provider {
@@ -21,8 +22,8 @@ export interface Provider {
 }
 
 const DEFAULTS = {
-  messages: { model: DEFAULT_MODEL, key: "ANTHROPIC_API_KEY", url: "ANTHROPIC_BASE_URL" },
-  responses: { model: undefined, key: "OPENAI_API_KEY", url: "OPENAI_BASE_URL" },
+  messages: { model: DEFAULT_MODEL, key: KEY_VARIABLES.messages, url: "ANTHROPIC_BASE_URL" },
+  responses: { model: undefined, key: KEY_VARIABLES.responses, url: "OPENAI_BASE_URL" },
 };
 
 interface Wanted {

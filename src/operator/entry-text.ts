@@ -28,12 +28,14 @@ export async function entryText(
   const refusedHosts = [...new Set(log.all("network.refused").map(({ host }) => host))];
   const took = formatDuration(Math.max(0, Date.parse(facts.ended) - started.at));
 
+  const handedOver = log.last("engine.changed");
   const about = [
     `- **Why this task:** ${started.tier}, ${started.why}${started.attempts > 0 ? `; attempt ${started.attempts + 1}` : ""}`,
     ...checks.map(
       ({ command, before, after }) =>
         `- **Check** ${code(command)}: ${before} before, ${after ? `${after} after` : "not run after"}`,
     ),
+    handedOver && `- **Fallback:** ${handedOver.engine} took over. ${handedOver.cause}`,
     `- **Cost:** ${formatUsage(usage)}, ${took}`,
     lessons.length > 0 && `- **Lessons:** ${lessons.join(", ")}`,
     ...proposalLines(session),

@@ -16,6 +16,9 @@ export function usageOf(events: readonly Logged[]): Usage {
       priced &&= event.cost !== null;
     }
   }
+  // A command that goes its own way to a model has a cost that nobody here knows.
+  const has = (wanted: Logged["type"]): boolean => events.some(({ type }) => type === wanted);
+  if (has("program.started") && !has("request.started")) priced = false;
   // Where a priced engine took over from a subscription, its cost is still known, and limited.
   return { steps, tokens, cost: priced || cost > 0 ? Number(cost.toFixed(6)) : null };
 }

@@ -45,6 +45,8 @@ function tell(event: Logged): Told[] {
       return [{ kind: "message", label: event.source, text: event.text }];
     case "session.resumed":
       return [{ kind: "message", label: "resumed", text: "Cascade was restarted here." }];
+    case "engine.changed":
+      return [{ kind: "message", label: "fallback", text: `${event.engine} takes over: ${event.cause}` }];
     case "check.completed": {
       const text = `${event.command}: ${event.green ? "green" : `red\n${event.output}`}`;
       return [{ kind: "check", label: event.stage, text, failed: !event.green }];

@@ -1,12 +1,19 @@
+import { KEY_VARIABLES } from "./settings/names.ts";
+import type { Settings } from "./settings/schema.ts";
 import type { Workspace } from "./workspace.ts";
 
 const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD)$/i;
 const SHORTEST = 12;
 
+/** The variables that may hold a model's key. */
+export function keyVariables({ model, engines }: Settings): string[] {
+  const models = [model, ...Object.values(engines).map((engine) => engine.model)];
+  return [...Object.values(KEY_VARIABLES), ...models.flatMap((given) => given?.api_key_env ?? [])];
+}
+
 /** Values from Cascade's own environment that must never reach a journal, a log, a prompt or a commit. */
 export function knownSecrets({ env, settings }: Workspace): string[] {
-  const models = [settings.model, ...Object.values(settings.engines).map(({ model }) => model)];
-  const named = [...models.map((model) => model?.api_key_env), settings.notify?.url_env];
+  const named = [...keyVariables(settings), settings.notify?.url_env];
   return Object.entries(env).flatMap(([name, value]) =>
     value && value.length >= SHORTEST && (named.includes(name) || SECRET_NAME.test(name)) ? [value] : [],
   );

@@ -18,6 +18,7 @@ test("the fallback takes over in mid-session with the work so far, and starts th
   expect(model.requests).toHaveLength(2);
   expect(spare.requests[0]).toMatchObject({ body: { model: "small" }, prompt: expect.stringContaining("+begun") });
   expect(spare.requests[0]?.headers.authorization).toBeUndefined();
+  expect(project.read(sessions[0].journal)).toMatch(/spare took over\. .*429: Spent/);
   for (const { journal } of sessions) expect(project.frontMatter(journal)).toMatchObject({ engine: "spare" });
 });
 

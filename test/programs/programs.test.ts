@@ -1,8 +1,9 @@
 // The real Claude Code and Codex, in the real sandbox, with scripted models. Run by `npm run test:engines`.
-import { mkdirSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, inject, test } from "vitest";
 import { readLog } from "../../src/session/log.ts";
+import { removeTree } from "../../src/workspace/files.ts";
 import { eventually, httpError, markdown, reply, SILENCE, say } from "../support/index.ts";
 import { DRIVERS, example, KEY, pathWithout } from "./drivers.ts";
 
@@ -104,6 +105,20 @@ describe.each(DRIVERS)("$engine", ({ engine, shell, serve, subscriptionHeaders }
     expect(project.journals()).toHaveLength(1);
   });
 
+  test("starts from the work so far when its conversation is lost", async () => {
+    const project = await example({ engine });
+    const { env, requests } = await serve(shell(FIX), SILENCE, say("Done."));
+    const first = project.start(["run", ...args], { env });
+    await eventually(() => requests.length === 2);
+    await first.kill("SIGKILL");
+    const [session] = readdirSync(join(project.path, ".cascade/checkouts"));
+    for (const own of [".claude", ".codex"])
+      removeTree(join(project.path, `.cascade/checkouts/${session}/work/home`, own));
+
+    expect(await project.run({ env })).toMatchObject({ outcome: "verified" });
+    expect(requests.at(-1)?.prompt).toMatch(/Three people split[\s\S]*The change so far/);
+  });
+
   test("defers on a refused key, and on a long wait for quota", async () => {
     const project = await example({ engine });
     const [refused, spent] = [
@@ -137,4 +152,16 @@ describe.each(DRIVERS)("$engine", ({ engine, shell, serve, subscriptionHeaders }
 
     expect(stdout).toMatch(new RegExp(`${engine}: .*\\d+\\.\\d+\\.\\d+.* starts in the sandbox`));
   });
+});
+
+test("Codex takes over from Claude Code when the subscription is used up", async () => {
+  const [claude, codex] = DRIVERS;
+  const project = await example({ engine: "claude-code", fallback: "codex" });
+  const first = await claude.serve(claude.shell(FIX), httpError(429, "No", { "retry-after": "3600" }));
+  const second = await codex.serve(say("It was nearly done."));
+
+  const result = await project.run({ args, env: { ...first.subscriber, ...second.env } });
+
+  expect(result).toMatchObject({ status: 0, outcome: "verified", usage: { steps: 2 } });
+  expect(second.requests[0]?.prompt).toContain("at < total % people");
 });

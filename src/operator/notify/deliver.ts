@@ -3,6 +3,7 @@ import { closeSync, openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { formatDuration, SECOND } from "../../tasks/duration.ts";
+import { keyVariables } from "../../workspace/secrets.ts";
 import { stateDir } from "../../workspace/state.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Notice } from "./notice.ts";
@@ -27,7 +28,7 @@ async function toCommand(
   const descriptor = openSync(output, "w") as 3;
   const child = execa("/bin/sh", ["-c", command], {
     cwd: root,
-    env: { ...env, [settings.model.api_key_env]: undefined },
+    env: { ...env, ...Object.fromEntries(keyVariables(settings).map((name) => [name, undefined])) },
     extendEnv: false,
     input: `${JSON.stringify(notice)}\n`,
     stdout: "ignore",

@@ -31,7 +31,7 @@ test("a command needs no key, reads the prompt and its lessons, and repairs its 
 
   const result = await project.run();
 
-  expect(result).toMatchObject({ status: 0, outcome: "verified", evidence: "proved" });
+  expect(result).toMatchObject({ status: 0, outcome: "verified", evidence: "proved", usage: { cost: null } });
   expect(project.frontMatter(result.journal)).toMatchObject({
     engine: "mine",
     lessons: [expect.stringMatching(/years/)],
