@@ -26,7 +26,9 @@ export function engineOf({ workspace, log, started }: Session, task: Task): Engi
 
 /** Called when the session's engine has run out of quota. Says whether the fallback has taken over. */
 export function handOver(session: Session, task: Task, cause: string): boolean {
-  const { workspace, log } = session;
+  const { workspace, log, trial } = session;
+  // An eval measures one engine, and would credit it with the other's work.
+  if (trial) return false;
   const { name, model } = engineNow(workspace, task);
   if (name !== workspace.settings.fallback || name === engineOf(session, task).name) return false;
   log.append({ type: "engine.changed", engine: name, model, cause });

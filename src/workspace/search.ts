@@ -44,5 +44,9 @@ export async function search(root: string, query: string, options: SearchOptions
 function hitOf(root: string, path: string, terms: readonly string[]): Hit {
   const { title, text } = readNote(root, path);
   // A secret of several lines is only recognised whole, so the lines are chosen afterwards.
-  return { path, title: redact(title).replace(/(?<=^.{200}).+/su, "…"), excerpt: excerptOf(redact(text), terms) };
+  const whole = redact(text);
+  // An entry's front matter repeats its title, and is shown only when the match is nowhere else.
+  const body = whole.replace(/^---\r?\n.*?\n---\r?\n/s, "");
+  const shown = termsOf(body).some((term) => terms.includes(term)) ? body : whole;
+  return { path, title: redact(title).replace(/(?<=^.{200}).+/su, "…"), excerpt: excerptOf(shown, terms) };
 }

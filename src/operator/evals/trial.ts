@@ -79,7 +79,7 @@ function beginningOf(
   base: string,
   arm: Arm,
 ): Omit<EventOf<"session.started">, "at" | "awake"> {
-  const { model, missing } = chooseEngine(workspace, task);
+  const { name: engine, model, missing } = chooseEngine(workspace, task);
   if (missing) throw new Deferral("credentials", `${task.id}: ${missing}`);
   const { id, path, title, state, fingerprint } = task;
   return {
@@ -98,6 +98,7 @@ function beginningOf(
     attempts: 0,
     trail: [],
     allowance: limitsOf(workspace, task).cost,
+    engine,
     model,
   };
 }
