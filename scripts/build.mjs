@@ -1,13 +1,15 @@
 // Bundles the command, since loose modules take three times as long to load. Each command is a chunk of its own.
-import { chmodSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 import { oneChunk } from "./one-chunk.mjs";
 import { writeSettingsSchema } from "./settings-schema.mjs";
 import { copyParser, writeLicences } from "./third-party.mjs";
 
+const entryPoints = { cascade: "src/cli/main.ts", index: "src/library/index.ts" };
+
 rmSync("dist", { recursive: true, force: true });
 const { metafile } = await build({
-  entryPoints: { cascade: "src/cli/main.ts" },
+  entryPoints,
   outdir: "dist",
   bundle: true,
   splitting: true,
@@ -18,13 +20,16 @@ const { metafile } = await build({
   minifyWhitespace: true,
   metafile: true,
   logLevel: "warning",
-  plugins: [oneChunk("src/cli/main.ts", ["src/operator/tasks.ts", "src/workspace/workspace.ts", "src/cli/exit.ts"])],
+  plugins: [
+    oneChunk(Object.values(entryPoints), ["src/operator/tasks.ts", "src/workspace/workspace.ts", "src/cli/exit.ts"]),
+  ],
   // Bundled CommonJS packages still call `require` for Node's own modules.
   banner: {
     js: 'import { createRequire as __require_ } from "node:module"; const require = __require_(import.meta.url);',
   },
 });
 chmodSync("dist/cascade.js", 0o755);
+copyFileSync("src/library/types.ts", "dist/index.d.ts");
 await copyParser();
 await writeSettingsSchema("dist/cascade.schema.json");
 writeLicences(Object.keys(metafile.inputs));

@@ -6,9 +6,9 @@ import { dirname, resolve } from "node:path";
  * entry points reach them, so what `cascade next` needs would be some thirty chunks, each taking a millisecond
  * to load. Here every entry point of the command imports them all.
  */
-export function oneChunk(main, modules) {
+export function oneChunk(mains, modules) {
   const imports = modules.map((path) => `\nimport ${JSON.stringify(resolve(path))};`).join("");
-  const entries = new Set([resolve(main), ...lazyModules()]);
+  const entries = new Set([...mains.map((path) => resolve(path)), ...lazyModules()]);
   const load = ({ path }) =>
     entries.has(path) ? { contents: readFileSync(path, "utf8") + imports, loader: "ts" } : undefined;
   return { name: "one-chunk", setup: (build) => build.onLoad({ filter: /\.ts$/ }, load) };

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 
 /** From the top down. A folder may import from its own row and from those below. */
 const LAYERS = [
-  ["cli", "index.ts"],
+  ["cli", "library"],
   ["web", "mcp", "fleet"],
   ["daemon", "intake"],
   ["operator"],

@@ -4,7 +4,7 @@ import type { Invocation } from "./invocation.ts";
 
 export interface CommandSpec {
   usage: string;
-  group: "Start" | "Tasks" | "Work" | "Review" | "Steer" | "Learn";
+  group: "Start" | "Tasks" | "Work" | "Review" | "Steer" | "Learn" | "Connect";
   summary: string;
   details?: string;
   options?: readonly { flags: string; help: string; choices?: readonly string[]; repeats?: true }[];
@@ -252,5 +252,12 @@ export const COMMANDS: readonly CommandSpec[] = [
       },
     ],
     load: () => import("./commands/export.ts"),
+  },
+  {
+    usage: "mcp",
+    group: "Connect",
+    summary: "let an assistant add tasks and read status and journals, over MCP",
+    details: "It speaks on standard input and output, and cannot approve.",
+    load: () => import("./commands/mcp.ts"),
   },
 ];

@@ -1,14 +1,13 @@
 #!/usr/bin/env node
-import { readFileSync } from "node:fs";
 import { Command, CommanderError, Option } from "commander";
-import { shippedPath } from "../workspace/package.ts";
+import { packageVersion } from "../workspace/package.ts";
 import { COMMANDS, type CommandSpec } from "./commands.ts";
 import { EXIT, exitFor } from "./exit.ts";
 
 function program(): Command {
   const cascade = new Command("cascade")
     .description("Works through the Markdown tasks in a git repository, and checks the results itself.")
-    .version(JSON.parse(readFileSync(shippedPath("package.json"), "utf8")).version)
+    .version(packageVersion())
     .option("-C <dir>", "run as if started in this folder")
     .option("--json", "print only JSON on standard output")
     .configureHelp({ showGlobalOptions: true })

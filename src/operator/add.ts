@@ -2,6 +2,7 @@ import type { Task } from "../tasks/task.ts";
 import { dayOf } from "../workspace/clock.ts";
 import { UsageError } from "../workspace/errors.ts";
 import { createTask, enqueue } from "../workspace/inbox.ts";
+import { projectOf } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 export interface NewTask {
@@ -13,6 +14,8 @@ export interface NewTask {
   project?: string | undefined;
   /** Puts it at the end of the queue. */
   queue?: boolean | undefined;
+  /** Its result waits for review even where others are merged unasked. */
+  reviewed?: boolean;
 }
 
 /** Writes the file and leaves it uncommitted, like any task that a person drops in. */
@@ -24,7 +27,8 @@ export async function addTask(workspace: Workspace, draft: NewTask): Promise<Tas
   }
 
   const created = dayOf(workspace.clock.now(), workspace.timezone);
-  const keys = { priority, created, project, run, verify: verify.length === 1 ? verify[0] : verify };
+  const land = draft.reviewed && projectOf(workspace, { project }).land === "merge" ? "branch" : undefined;
+  const keys = { priority, created, project, run, land, verify: verify.length === 1 ? verify[0] : verify };
   const task = await createTask(workspace, { title, body, keys });
   if (draft.queue) await enqueue(workspace, task);
   return task;

@@ -6,11 +6,13 @@ import {
   API_KEY,
   bash,
   EXAMPLE_FIX,
+  fileTask,
   finish,
   launch,
   Repository,
   scratchFolder,
   scriptedModel,
+  workspace,
 } from "../support/index.ts";
 
 /** What npm needs to reach its registry from this machine. */
@@ -65,6 +67,30 @@ test("the command works when installed from the tarball", async () => {
   const folder = scratchFolder();
   const tarball = await npm(clone.path, "pack", "--silent", "--pack-destination", folder);
   await expectExampleToWork(await installGlobally(join(folder, tarball.trim())));
+});
+
+test("the documented library example compiles and runs, from the tarball", async () => {
+  const program = new Repository();
+  const tarball = await npm(clone.path, "pack", "--silent", "--pack-destination", program.path);
+  const [, example] = /```js\n(.*?)```/s.exec(clone.read("docs/library.md"));
+  program.write({ "package.json": "{}", "example.mjs": example });
+  await npm(program.path, "install", `./${tarball.trim()}`);
+
+  const checks = ["--noEmit", "--checkJs", "--strict", "--module", "nodenext", "--types", "node"];
+  const types = ["--typeRoots", join(process.cwd(), "node_modules/@types"), "example.mjs"];
+  const compiled = launch(join(process.cwd(), "node_modules/.bin/tsc"), [...checks, ...types], {
+    cwd: program.path,
+    env: program.env,
+  });
+  expect(await compiled.exit).toMatchObject({ status: 0, output: "" });
+
+  const project = workspace({ tasks: { note: fileTask("note.txt") } });
+  const ran = await launch(process.execPath, [join(program.path, "example.mjs")], {
+    cwd: project.path,
+    env: project.env,
+  }).exit;
+  expect(ran).toMatchObject({ status: 0, stdout: expect.stringContaining("note is done") });
+  expect(project.exists("note.txt")).toBe(true);
 });
 
 test("the command works when installed from a git URL", async () => {

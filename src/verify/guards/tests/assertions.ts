@@ -1,7 +1,7 @@
 import { callee, descendants, type Node } from "../syntax/tree.ts";
 
 const ASSERTION =
-  /^(await )?(\w+\.)*(expect|assert|debug_assert|should)|^(require|Assert\w*)\.\w|^t\.(is|not|true|false|like|\w*[eE]qual|throws\w*|Errorf?|Fatalf?)$|^pytest\.(raises|approx)/;
+  /^(await )?(\w+\.)*(expect|assert|debug_assert|should)|^(require|Assert\w*)\.\w|^t\.(is|not|true|false|like|\w*[eE]qual|throws\w*|Errorf?|Fatalf?)$|^pytest\.(raises|approx)|^require\("(node:)?assert(\/strict)?"\)\.\w/;
 
 export function isAssertion(node: Node): boolean {
   if (node.type === "assert_statement") return true;

@@ -1,0 +1,30 @@
+import { listTasks, nextTask } from "../operator/tasks.ts";
+import { loadWorkspace } from "../workspace/workspace.ts";
+import type * as Promised from "./types.ts";
+
+export const openWorkspace: typeof Promised.openWorkspace = async (folder = ".", { env } = {}) => {
+  const { root } = await loadWorkspace(folder, { env });
+  // Each call reads the settings afresh, as each command does.
+  const current = (): ReturnType<typeof loadWorkspace> => loadWorkspace(root, { env });
+
+  return {
+    root,
+    list: async () => listTasks(await current()),
+    next: async () => nextTask(await current()),
+    async run({ task, untilIdle, signal, onEvent } = {}) {
+      const { run } = await import("../operator/run.ts");
+      // The session goes on reading its own events, so a listener gets copies.
+      const event = (session: string, logged: { type: string; at: number }): void =>
+        onEvent?.({ ...structuredClone(logged), session });
+      return run(await current(), { task, untilIdle, signal, observer: { event } });
+    },
+    async approve(id, { commit, signal } = {}) {
+      const { approve } = await import("../operator/review.ts");
+      return approve(await current(), id, { commit, signal });
+    },
+    async reject(id, reason) {
+      const { reject } = await import("../operator/review.ts");
+      return reject(await current(), id, reason);
+    },
+  };
+};
