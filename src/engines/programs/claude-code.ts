@@ -20,6 +20,7 @@ export function claudeCode({ path, read }: Installed, { model, subscription }: P
   return {
     name: "Claude Code",
     shipped: true,
+    conversations: ".claude/projects",
     read,
     commandFor({ prompt, resume, patience }) {
       const words = [path, ...FLAGS, ...(model ? [`--model=${model}`] : []), ...(resume ? ["--continue"] : [])];

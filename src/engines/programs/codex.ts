@@ -11,6 +11,7 @@ export function codex({ path, read }: Installed, { model }: Provider): Program {
   return {
     name: "Codex",
     shipped: true,
+    conversations: ".codex/sessions",
     read,
     commandFor: ({ prompt, resume }) => ({
       prompt: prompt.text,

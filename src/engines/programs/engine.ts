@@ -47,12 +47,18 @@ async function work(job: Job, setup: Setup): Promise<Ending> {
 
 /** A kill can leave a program unable to read its own conversation. It then starts again from the work so far. */
 async function runOrRestart(job: Job, setup: Setup): Promise<Run | Ending> {
-  const hasSpoken = ownConversation(job.log.events)?.messages.some(({ role }) => role === "assistant");
-  if (setup.program.shipped && hasSpoken) {
+  if (await canResume(job, setup.program)) {
     const resumed = await runProgram(job, setup, { resume: true });
     if ("kind" in resumed || hasAsked(resumed)) return resumed;
   }
   return runProgram(job, setup, { resume: false });
+}
+
+/** Told to go on with a conversation that is gone, a program would silently begin one that lacks the task. */
+async function canResume({ log, sandbox, signal }: Job, { conversations }: Program): Promise<boolean> {
+  const hasSpoken = ownConversation(log.events)?.messages.some(({ role }) => role === "assistant");
+  if (!conversations || !hasSpoken) return false;
+  return (await sandbox.run(`find ~/${conversations} -name '*.jsonl' -size +0 | grep -q .`, { signal })) === 0;
 }
 
 function hasAsked({ events }: Run): boolean {

@@ -15,8 +15,10 @@ export interface Launch {
  */
 export interface Program {
   name: string;
-  /** Whether Cascade knows it: it keeps its own conversation, and it cannot work without the proxy. */
+  /** Whether Cascade knows it, and so knows that it cannot work without the proxy. */
   shipped: boolean;
+  /** The folder in its home where it keeps its conversations, as `.jsonl` files, if it can go on with one. */
+  conversations?: string;
   /** Host paths that it needs to see. */
   read: readonly string[];
   commandFor(launch: Launch): { command: string; prompt: string; env?: Record<string, string> };
