@@ -1,13 +1,12 @@
 // A room is what a sandbox gets: `work/` holds the files, `home/` is HOME, and `git/` is a repository with the
 // recent history alone. `work/.git` borrows its objects, so whatever happens to `work/.git`, a snapshot still works.
 import { copyFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { listFiles, resolveCommit, SUBMODULE_MODE } from "./commits.ts";
 import { Deferral } from "./errors.ts";
 import { removeTree } from "./files.ts";
 import { git } from "./git.ts";
-
-const HISTORY_DEPTH = 50;
+import { fillStore } from "./store.ts";
 
 /** What tools leave behind when they run, which is never anybody's work. */
 const LITTER = [
@@ -21,6 +20,9 @@ const LITTER = [
   ".DS_Store",
 ];
 
+/** Cascade's own entries stay off the disk, or each session would take longer than the one before. Git still has them. */
+const WITHOUT_ENTRIES = `/*\n!**/journal/????-??-??/${"[0-9]".repeat(6)}-????-*.md\n`;
+
 /** With none of the person's configuration, no attribute in the files can start a filter. */
 const BARE_CONFIG = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
 
@@ -29,7 +31,7 @@ export async function makeRoom(room: string, repo: string, commit: string, head 
   const [work, store] = [join(room, "work"), join(room, "git")];
   removeTree(room);
   mkdirSync(join(room, "home"), { recursive: true });
-  await checkOut(repo, commit, store, work);
+  await checkOut(repo, commit, store, work, join(dirname(room), "seed"));
 
   const visible = join(work, ".git");
   initialise(visible, commit);
@@ -40,12 +42,13 @@ export async function makeRoom(room: string, repo: string, commit: string, head 
   }
 }
 
-async function checkOut(repo: string, commit: string, store: string, work: string): Promise<void> {
+async function checkOut(repo: string, commit: string, store: string, work: string, seed?: string): Promise<void> {
   initialise(store, commit);
   mkdirSync(work, { recursive: true });
-  const fetch = ["fetch", "--quiet", "--keep", "--no-tags", "--no-write-fetch-head", "--no-auto-maintenance"];
-  await git(store, ["--git-dir=.", "-c", "protocol.version=2", ...fetch, `--depth=${HISTORY_DEPTH}`, repo, commit]);
-  await git(work, [`--git-dir=${store}`, "--work-tree=.", "read-tree", "-u", "--reset", commit], { env: BARE_CONFIG });
+  await fillStore(store, repo, commit, seed);
+  writeFileSync(join(store, "info/sparse-checkout"), WITHOUT_ENTRIES);
+  const place = [`--git-dir=${store}`, "--work-tree=.", "-c", "core.sparseCheckout=true"];
+  await git(work, [...place, "read-tree", "-u", "--reset", commit], { env: BARE_CONFIG });
   if (existsSync(join(work, ".gitmodules"))) await checkOutSubmodules(repo, commit, store, work);
 }
 

@@ -12,7 +12,8 @@ import { garbageFiles } from "./files.ts";
 import { type Collection, removeMergedBranches, removeOldCheckpoints } from "./refs.ts";
 
 const LAST_COLLECTION = "collected.json";
-const MOST_LOOSE_OBJECTS = 1000;
+/** Every checkout reads the repository, and a loose object costs it several times as much as a packed one. */
+const MOST_LOOSE_OBJECTS = 200;
 const MOST_PACKS = 30;
 const LEAST_FREE_MB = 200;
 
