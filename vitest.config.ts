@@ -1,8 +1,9 @@
 import { defineConfig } from "vitest/config";
 
-/** The suites outside `npm test`, by mode. They install packages from a registry. */
+/** The suites outside `npm test`, by mode. They install packages from a registry, or take minutes. */
 const OPTIONAL = {
   install: { include: ["test/install/*.test.ts"] },
+  kills: { include: ["test/crashes/every-boundary.test.ts"], maxConcurrency: 2 },
   engines: { include: ["test/programs/*.test.ts"], globalSetup: ["test/programs/install.ts"] },
 };
 
