@@ -1,4 +1,6 @@
 // The daemon decides only when to wake. What happens then is the operator's, exactly as in `cascade run`.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Claimed, Wishes } from "../operator/claim.ts";
 import type { SessionResult } from "../operator/result.ts";
 import { choose, work } from "../operator/run.ts";
@@ -29,6 +31,7 @@ export class Daemon {
   readonly #retry: Retry;
   readonly #sessions = new Set<Promise<void>>();
   #isStalled = false;
+  #hadFile = false;
 
   constructor(workspace: Workspace, { signal, observer = {}, beforeSleep }: DaemonOptions) {
     this.#workspace = workspace;
@@ -127,10 +130,11 @@ export class Daemon {
   async #reread(): Promise<Workspace> {
     const { root, env, clock } = this.#workspace;
     try {
-      const fresh = await loadWorkspace(root, { env, clock });
-      // An editor may remove the file for a moment, which must not turn the daemon to the repository around it.
-      if (fresh.root !== root) throw new Error("cascade.yaml is missing.");
-      this.#workspace = fresh;
+      // An editor, or a switch of branch, may take the file away. That is no wish for the defaults.
+      const hasFile = existsSync(join(root, "cascade.yaml"));
+      if (this.#hadFile && !hasFile) throw new Error("cascade.yaml is missing.");
+      this.#hadFile = hasFile;
+      this.#workspace = await loadWorkspace(root, { env, clock });
     } catch (error) {
       this.#observer.note?.("warning", `${messageOf(error)} The last good settings stay in use.`);
     }

@@ -110,7 +110,7 @@ describe("files", () => {
     }
   });
 
-  test("it takes up new settings, and keeps the last good ones when they break", async () => {
+  test("it takes up new settings, and keeps the last good ones when they break or vanish", async () => {
     const project = workspace({ files: { "cascade.yaml": settings } });
     const { daemon, sleeps, notes } = await start(project);
     await eventually(() => sleeps[0]);
@@ -119,6 +119,8 @@ describe("files", () => {
     await eventually(() => daemon.workspace.settings.names[0] === "bob");
     project.write({ "cascade.yaml": `${settings}limts: {}\n` });
     expect(await eventually(() => notes[0])).toMatch(/limts.*last good settings/s);
+    project.write({ "cascade.yaml": null });
+    await eventually(() => notes.some((note) => note.includes("missing")));
     expect(daemon.workspace.settings.names).toEqual(["bob"]);
   });
 
