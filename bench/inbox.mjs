@@ -8,11 +8,11 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { backlogTask, gptmeTask, journalEntry } from "./data/inbox.mjs";
+import { PATIENCE_MS, time } from "./data/time.mjs";
 
 const asked = process.argv.slice(2).map(Number).filter(Boolean);
 const SIZES = asked.length > 0 ? asked : [100, 1000, 10_000, 100_000];
 const JOURNAL = { tasks: 10_000, entries: 10_000 };
-const PATIENCE_MS = 120_000;
 const ROUNDS_MS = 20_000;
 /** Peers that the next size would take past our patience. */
 const tooSlow = new Set();
@@ -52,23 +52,6 @@ function repository(name, files) {
   return root;
 }
 
-/** Milliseconds on the clock, and on the processors. A peer that outlasts our patience gives Infinity. */
-function time({ cwd, command, before }) {
-  before?.();
-  const start = performance.now();
-  const script = `timeout ${PATIENCE_MS / 1000} "$@" >/dev/null && times`;
-  const { status, stdout, stderr } = spawnSync("bash", ["--norc", "-c", script, "bench", ...command], {
-    cwd,
-    env,
-    encoding: "utf8",
-  });
-  if (status === 124) return { wall: Infinity, cpu: Infinity };
-  if (status !== 0) throw new Error(`${command.join(" ")} exited ${status}: ${stderr}`);
-  const children = [...stdout.matchAll(/(\d+)m([\d.]+)s/g)].slice(2);
-  const cpu = children.reduce((sum, [, minutes, seconds]) => sum + minutes * 60_000 + seconds * 1000, 0);
-  return { wall: performance.now() - start, cpu };
-}
-
 /** The best of several rounds, taken in turn so that other load falls on all alike. Slow commands get fewer. */
 function race(runners, rounds) {
   const best = {};
@@ -77,8 +60,8 @@ function race(runners, rounds) {
     for (const [name, runner] of entrants) {
       const { wall = Infinity, cpu = Infinity } = best[name] ?? {};
       if (best[name] && wall * round > ROUNDS_MS) continue;
-      if (round === 0 && name.startsWith("warm")) time(runner);
-      const now = time(runner);
+      if (round === 0 && name.startsWith("warm")) time(runner, env);
+      const now = time(runner, env);
       best[name] = { wall: Math.min(wall, now.wall), cpu: Math.min(cpu, now.cpu) };
     }
   }

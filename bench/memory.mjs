@@ -3,11 +3,11 @@
 //   npm run bench -- memory
 //
 // A token is taken as four characters of the request's JSON. It exits 1 when a figure misses its target.
-import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { journalEntry } from "./data/inbox.mjs";
+import { time } from "./data/time.mjs";
 
 const LESSON_CAP = 12_000;
 const CONTEXT = 80_000;
@@ -68,23 +68,15 @@ function crowd(entry) {
   return Object.fromEntries([...lessons, ...Array.from({ length: 10_000 }, (_, at) => journalEntry(at, entry))]);
 }
 
-function searchInNodeStarts({ path, env }, query) {
-  const time = (...args) => {
-    const start = performance.now();
-    const { status, stdout } = spawnSync(process.execPath, args, { cwd: path, env, encoding: "utf8" });
-    if (status !== 0 || (args[0] === COMMAND && !stdout.includes("journal/"))) throw new Error(`${args} failed`);
-    return performance.now() - start;
-  };
-  const search = () => time(COMMAND, "search", query);
-  const first = search();
-  const pairs = Array.from({ length: SEARCHES }, () => [search(), time("-e", "0")]);
-  const [searching, starting] = [0, 1].map((side) => median(pairs.map((pair) => pair[side])));
+/** In processor time, which other load disturbs least. */
+async function searchInNodeStarts(project, query) {
+  const cost = (...args) => time({ cwd: project.path, command: [process.execPath, ...args] }, project.env).cpu;
+  const first = cost(COMMAND, "search", query);
+  if ((await project.json(["search", query])).hits.length === 0) throw new Error(`Nothing matches ${query}.`);
+  const pairs = Array.from({ length: SEARCHES }, () => [cost(COMMAND, "search", query), cost("-e", "0")]);
+  const [searching, starting] = [0, 1].map((side) => Math.round(median(pairs.map((pair) => pair[side]))));
   const ratio = searching / starting;
-  return {
-    ratio,
-    first,
-    text: `${ratio.toFixed(1)} Node starts, ${Math.round(searching)} ms against ${Math.round(starting)}`,
-  };
+  return { ratio, first, text: `${ratio.toFixed(1)} Node starts, ${searching} ms against ${starting}` };
 }
 
 try {
@@ -108,11 +100,10 @@ try {
   const what = "first request with 1,000 matching lessons and 10,000 entries";
   report(what, grown, `${LESSON_CAP} more at most`, sameRest && growth <= LESSON_CAP);
 
-  const rare = searchInNodeStarts(crowded.project, "4321 8765");
+  const rare = await searchInNodeStarts(crowded.project, "4321 8765");
   report("search of 10,000 entries, for words that few have", rare.text, "10 or fewer", rare.ratio <= 10);
-  console.log(
-    `the same, for three words that all have: ${searchInNodeStarts(crowded.project, "common year 1900").text}`,
-  );
+  const common = await searchInNodeStarts(crowded.project, "common year 1900");
+  console.log(`the same, for three words that all have: ${common.text}`);
   console.log(`the first search, which builds the index: ${(rare.first / 1000).toFixed(1)} s`);
 } finally {
   await cleanUp();

@@ -1,4 +1,5 @@
 // What models have proposed, and a person's word on it.
+import { redact } from "../../diagnostics/secrets.ts";
 import { type Lesson, lessonPath } from "../../memory/lesson.ts";
 import { APPROVAL } from "../../tasks/asks.ts";
 import { findTasks } from "../../tasks/find.ts";
@@ -6,6 +7,7 @@ import { type Inbox, isClosed, type Task } from "../../tasks/task.ts";
 import { keepBooks, openBooks } from "../../workspace/bookkeeping.ts";
 import { readInbox, rereadTask } from "../../workspace/inbox.ts";
 import { readLessons, setLessonStatus } from "../../workspace/lessons.ts";
+import { knownSecrets } from "../../workspace/secrets.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Decided, decide, quotedWords } from "../decide.ts";
 import { syncUnderLock } from "../sync/sync.ts";
