@@ -23,6 +23,7 @@ export const read = tool({
     const { status, output } = await collect(sandbox, page, { env: { FILE: path }, signal });
     if (status !== 0) return refusal(output.toString());
     if (output.includes(0)) return refusal(`${path} is not text. Use bash to look at it.`);
+    if (output.length === 0 && first > 1) return refusal(`${path} ends before line ${first}. Leave out \`line\`.`);
     if (output.length <= PAGE_BYTES) return { output: output.toString() || "(empty)" };
 
     const text = output.toString("utf8", 0, output.lastIndexOf("\n") + 1 || PAGE_BYTES);

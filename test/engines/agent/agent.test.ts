@@ -26,6 +26,7 @@ test("the file tools keep bytes, page through long files, and explain each mista
     [useTool("edit", { path: "dos.txt", old: "two", new: "2" }), "more than once"],
     [useTool("edit", { path: "dos.txt", old: "three", new: "3" }), "is not in dos.txt"],
     [useTool("read", { path: "nowhere.txt" }), "There is no file nowhere.txt"],
+    [useTool("read", { path: "dos.txt", line: 10 }), "dos.txt ends before line 10"],
     [useTool("write", { path: "src", content: "" }), "src is not a file"],
     [useTool("read", {}), "Bad arguments for read"],
     [useTool("paint"), 'There is no tool "paint"'],
