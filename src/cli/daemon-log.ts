@@ -59,6 +59,8 @@ export class DaemonLog implements DaemonObserver {
   }
 
   result(result: SessionResult): void {
+    // A session's end is not the doing of a wake, least of all one by its own write to its task.
+    this.#why = undefined;
     const { task, message, usage, journal } = result;
     const details = [usage.steps > 0 && formatUsage(usage), journal].filter(Boolean).join("; ");
     this.write("result", `${task} ${verdictLabel(result)}: ${message}${details && ` (${details})`}`, result);

@@ -12,6 +12,8 @@ import type { Workspace } from "../workspace/workspace.ts";
 /** Besides the task folders: what decides where those are, and what is done with them. */
 const SETTINGS = [...SETTINGS_FILES, BACKLOG_ROOT_CONFIG, ...BACKLOG_FOLDERS.map((folder) => `${folder}/tasks`)];
 
+const EDITOR_LITTER = /^\..*\.(draft|sw.)$/;
+
 export class TaskWatcher implements AsyncDisposable {
   readonly #onStill: (path: string) => void;
   readonly #observer: Observer;
@@ -51,7 +53,10 @@ export class TaskWatcher implements AsyncDisposable {
     const isWanted = (path: string): boolean => wanted.some((other) => contains(other, path) || contains(path, other));
     const notice = (absolute: string): void => {
       const path = relative(root, absolute);
-      if (path && isWanted(path) && !/^\..*\.(draft|sw.)$/.test(basename(path))) this.#changed(path, stillFor);
+      if (!path || !isWanted(path) || EDITOR_LITTER.test(basename(path))) return;
+      // A folder that git replaced with another of its name takes its watch with it, so the next look starts over.
+      if (wanted.some((other) => contains(path, other))) this.#following = "";
+      this.#changed(path, stillFor);
     };
     const watcher = watch(root, {
       ignoreInitial: true,
