@@ -2,13 +2,12 @@
 import { join } from "node:path";
 import { openSessions } from "../session/open.ts";
 import { PRIORITIES } from "../tasks/task.ts";
-import { commitPaths } from "../workspace/bookkeeping.ts";
+import { commitPaths, openBooks } from "../workspace/bookkeeping.ts";
 import { Deferral } from "../workspace/errors.ts";
 import { readIfThere } from "../workspace/files.ts";
 import { createFile, rewriteFile } from "../workspace/inbox/rewrite.ts";
 import { readHistory } from "../workspace/journal/history.ts";
-import { lockWorkspace, waitForLock } from "../workspace/lock.ts";
-import { requireUsable } from "../workspace/readiness.ts";
+import { waitForLock } from "../workspace/lock.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Ledger } from "./ledger.ts";
 import { INBOX, type Opened } from "./report.ts";
@@ -91,8 +90,7 @@ async function plan(
 /** Gives the changes that were made. A file that a person has saved meanwhile keeps its reports for the next round. */
 async function commit(workspace: Workspace, changes: readonly Change[], signal: AbortSignal): Promise<Change[]> {
   if (!changes.some(({ file }) => file)) return [...changes];
-  using _lock = await lockWorkspace(workspace.root, workspace.settings.limits.loose_ends, signal);
-  await requireUsable(workspace);
+  using _lock = await openBooks(workspace, signal);
 
   const made = changes.filter((change) => write(join(workspace.root, pathOf(change.subject)), change));
   // An unchanged file is named too, since a kill may have come between its writing and its commit.

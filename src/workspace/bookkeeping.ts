@@ -1,6 +1,7 @@
 // Cascade's own commits in the person's checkout. Each is made whole, if need be by the run after a kill.
 import { existsSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { lessonPath } from "../memory/lesson.ts";
 import { completeTask, type Task, type TaskEdit } from "../tasks/task.ts";
 import { Deferral } from "./errors.ts";
 import { namesIn, writeAtomically } from "./files.ts";
@@ -9,6 +10,7 @@ import { askGit } from "./git.ts";
 import { editTask, rereadTask } from "./inbox.ts";
 import { writeWithGit } from "./index-lock.ts";
 import { intent } from "./intent.ts";
+import { setLessonStatus } from "./lessons.ts";
 import { type Lock, lockWorkspace } from "./lock.ts";
 import { requireUsable } from "./readiness.ts";
 import type { Workspace } from "./workspace.ts";
@@ -20,6 +22,7 @@ export interface Books {
   files?: Readonly<Record<string, string>>;
   /** An edit is dropped when a person has meanwhile given the task another state. */
   edits?: readonly { task: Pick<Task, "id" | "path" | "state">; edit: TaskEdit }[];
+  lessons?: readonly { id: string; status: Parameters<typeof setLessonStatus>[2] }[];
   /** More files to commit, as they stand. */
   paths?: readonly string[];
 }
@@ -51,16 +54,19 @@ export async function mendCheckout(workspace: Workspace): Promise<void> {
 /** Writes and commits. Call it under `openBooks`. */
 export async function keepBooks(workspace: Workspace, books: Books): Promise<void> {
   const { root } = workspace;
-  const { message, files = {} } = books;
+  const { message, files = {}, lessons = [] } = books;
   const paths = pathsOf(books);
   if (paths.length === 0) return;
   const edits = (books.edits ?? []).map(({ task: { id, path, state }, edit }) => ({ task: { id, path, state }, edit }));
 
-  BOOKS.note(root, { message, paths, files, edits, pid: process.pid });
+  BOOKS.note(root, { message, paths, files, edits, lessons, pid: process.pid });
   for (const [path, text] of Object.entries(files)) writeAtomically(join(root, path), text);
   for (const { task, edit } of edits) {
     const now = (await rereadTask(workspace, completeTask(task.path, { id: task.id })))?.task;
     if (now?.state === task.state) await editTask(workspace, now, edit);
+  }
+  for (const { id, status } of lessons) {
+    if (existsSync(join(root, lessonPath(id)))) setLessonStatus(root, id, status);
   }
   // From here on, a task that is back in its old state was put there by a person.
   BOOKS.note(root, { message, paths, pid: process.pid });
@@ -68,8 +74,9 @@ export async function keepBooks(workspace: Workspace, books: Books): Promise<voi
   BOOKS.drop(root);
 }
 
-function pathsOf({ files = {}, edits = [], paths = [] }: Books): string[] {
-  return [...new Set([...Object.keys(files), ...edits.map(({ task }) => task.path), ...paths])];
+function pathsOf({ files = {}, edits = [], lessons = [], paths = [] }: Books): string[] {
+  const edited = [...edits.map(({ task }) => task.path), ...lessons.map(({ id }) => lessonPath(id))];
+  return [...new Set([...Object.keys(files), ...edited, ...paths])];
 }
 
 /** Files are written beside their place and then renamed, so a kill can leave one of those. */

@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect } from "vitest";
+import { clones, pushEdit } from "../operator/sync/clones.ts";
 import {
   bash,
   type Environment,
@@ -98,6 +99,26 @@ export const SCENES = {
     command: ["run"],
     states: ["todo", "ready_for_review", "done"],
     entries: 1,
+  },
+  "a sync that rebases": {
+    async prepare() {
+      const { server, laptop, remote } = clones({ tasks: { note: fileTask("note.txt") } });
+      server.git("remote", "set-url", "origin", `${remote.path}-gone`);
+      await server.run();
+      server.git("remote", "set-url", "origin", remote.path);
+      pushEdit(laptop, "tasks/note.md", (text) => text.replace("todo\n", "todo\npriority: low\n"));
+      return { project: server };
+    },
+    command: ["run"],
+    states: ["todo", "ready_for_review"],
+    entries: 1,
+    check(project) {
+      expect(project.frontMatter("tasks/note.md").priority).toBe("low");
+      const [result, books] = ["cascade/note", "main"].map(
+        (branch) => `${project.commitOf(branch)}\trefs/heads/${branch}`,
+      );
+      expect(project.git("ls-remote", "--heads", "origin")).toBe(`${result}\n${books}`);
+    },
   },
 } satisfies Record<string, Scene>;
 

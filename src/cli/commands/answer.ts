@@ -1,8 +1,9 @@
-import { answer as answerTask } from "../../operator/memory/answer.ts";
+import { answer } from "../../operator/memory/answer.ts";
 import { loadWorkspace } from "../../workspace/workspace.ts";
-import { answer } from "../answer.ts";
+import { answerDecision } from "../decision.ts";
 import type { Invocation } from "../invocation.ts";
 
 export default async function ({ dir, json, args: [id = "", ...text] }: Invocation): Promise<number> {
-  return answer(await answerTask(await loadWorkspace(dir), id, text.join(" ")), json);
+  const workspace = await loadWorkspace(dir);
+  return answerDecision(workspace, await answer(workspace, id, text.join(" ")), json);
 }

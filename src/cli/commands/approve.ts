@@ -1,6 +1,6 @@
 import { approve } from "../../operator/review.ts";
 import { loadWorkspace } from "../../workspace/workspace.ts";
-import { answer } from "../answer.ts";
+import { answerDecision } from "../decision.ts";
 import { shutdownSignal } from "../exit.ts";
 import type { Invocation } from "../invocation.ts";
 import { Progress } from "../progress.ts";
@@ -10,5 +10,5 @@ export default async function ({ dir, json, args: [id = ""] }: Invocation): Prom
   using progress = new Progress();
   const result = await approve(workspace, id, { signal: shutdownSignal(), onEvent: (event) => progress.check(event) });
   progress.clear();
-  return answer(result, json);
+  return answerDecision(workspace, result, json);
 }

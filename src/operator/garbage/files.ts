@@ -42,6 +42,12 @@ const drafts: Sweep = ({ root }) =>
     .filter(({ name, path }) => name.endsWith(".draft") && ageOf(path) > RETENTION.inUse)
     .map(({ path }) => path);
 
+/** These date the locks that a killed git may have left, which the next write meets. */
+const killMarkers: Sweep = ({ root }) =>
+  storedIn(root, "writing")
+    .filter(({ path }) => ageOf(path) > RETENTION.log)
+    .map(({ path }) => path);
+
 /** Only locks whose name is never used again: removing any other could race with its next holder. */
 const deadLocks: Sweep = ({ root }) =>
   storedIn(root, "locks")
@@ -49,7 +55,7 @@ const deadLocks: Sweep = ({ root }) =>
     .filter(({ name }) => !isOpen(root, name) && !isLocked(root, name))
     .map(({ path }) => path);
 
-const SWEEPS = [oldLogs, lostCheckouts, scratchCheckouts, unusedSetups, staleBaselines, drafts, deadLocks];
+const SWEEPS = [oldLogs, lostCheckouts, scratchCheckouts, unusedSetups, staleBaselines, drafts, killMarkers, deadLocks];
 
 export function garbageFiles(workspace: Workspace): string[] {
   return SWEEPS.flatMap((sweep) => sweep(workspace));

@@ -6,7 +6,7 @@ import { findTasks } from "../../tasks/find.ts";
 import { type Inbox, isClosed, type Task } from "../../tasks/task.ts";
 import { keepBooks, openBooks } from "../../workspace/bookkeeping.ts";
 import { readInbox, rereadTask } from "../../workspace/inbox.ts";
-import { readLessons, setLessonStatus } from "../../workspace/lessons.ts";
+import { readLessons } from "../../workspace/lessons.ts";
 import { knownSecrets } from "../../workspace/secrets.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Decided, decide, quotedWords } from "../decide.ts";
@@ -85,9 +85,11 @@ function proposalNamed(
 async function decideLesson(workspace: Workspace, { id }: Lesson, reason: string | undefined): Promise<Decided> {
   using _lock = await openBooks(workspace);
   const approved = reason === undefined;
-  setLessonStatus(workspace.root, id, approved ? "active" : "rejected");
   const subject = `${approved ? "Approve" : "Reject"} the lesson ${id}`;
-  await keepBooks(workspace, { message: [subject, reason].filter(Boolean).join("\n\n"), paths: [lessonPath(id)] });
+  await keepBooks(workspace, {
+    message: redact([subject, reason].filter(Boolean).join("\n\n"), knownSecrets(workspace)),
+    lessons: [{ id, status: approved ? "active" : "rejected" }],
+  });
   await syncUnderLock(workspace, {});
   const effect = approved
     ? "active from the next session on"

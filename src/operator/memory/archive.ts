@@ -1,9 +1,8 @@
 // A model's lesson must earn its place in the prompt. A person's is never touched.
-import { lessonPath } from "../../memory/lesson.ts";
 import { DAY } from "../../tasks/duration.ts";
-import { commitPaths } from "../../workspace/bookkeeping.ts";
+import { keepBooks } from "../../workspace/bookkeeping.ts";
 import { dayOf } from "../../workspace/clock.ts";
-import { lessonDates, readLessons, setLessonStatus, uncommittedLessons } from "../../workspace/lessons.ts";
+import { lessonDates, readLessons, uncommittedLessons } from "../../workspace/lessons.ts";
 import { readCache, writeCache } from "../../workspace/state.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Observer } from "../observer.ts";
@@ -11,7 +10,6 @@ import { pastSessions } from "./report.ts";
 
 const DAYS = 30;
 const LOOKED = "lessons-looked.json";
-const UNDER_WAY = "lessons-archiving.json";
 
 /** It reads a month of the journal, so it looks once a day. Call it under the workspace's lock. */
 export async function archiveUnusedLessons(workspace: Workspace, observer: Observer): Promise<void> {
@@ -20,14 +18,11 @@ export async function archiveUnusedLessons(workspace: Workspace, observer: Obser
   if (readCache(root, LOOKED, today)) return;
 
   const unused = await unusedSince(workspace, clock.now() - DAYS * DAY);
-  // After a kill, an edit of ours would otherwise pass for a person's, and never be committed.
-  const edited = [...new Set([...(readCache<string[]>(root, UNDER_WAY) ?? []), ...unused])];
-  if (unused.length > 0) writeCache(root, UNDER_WAY, edited);
-  for (const id of unused) setLessonStatus(root, id, "archived");
-
-  const lines = edited.map((id) => `the lesson ${id} is archived: no verified session has had it for ${DAYS} days`);
-  await commitPaths(workspace, edited.map(lessonPath), `Archive unused lessons\n\n${lines.slice(0, 100).join("\n")}`);
-  if (edited.length > 0) writeCache(root, UNDER_WAY, []);
+  const lines = unused.map((id) => `the lesson ${id} is archived: no verified session has had it for ${DAYS} days`);
+  await keepBooks(workspace, {
+    message: `Archive unused lessons\n\n${lines.slice(0, 100).join("\n")}`,
+    lessons: unused.map((id) => ({ id, status: "archived" })),
+  });
   for (const line of lines) observer.note?.("loose ends", line);
   writeCache(root, LOOKED, true, today);
 }

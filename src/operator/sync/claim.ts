@@ -4,8 +4,8 @@ import { MINUTE } from "../../tasks/duration.ts";
 import type { Task } from "../../tasks/task.ts";
 import { openBooks } from "../../workspace/bookkeeping.ts";
 import { type Claim, readClaims, taking } from "../../workspace/sync/claims.ts";
-import { type Link, pushLink } from "../../workspace/sync/link.ts";
-import { heldElsewhere, readSyncReport, rivalFor, writeSyncReport } from "../../workspace/sync/report.ts";
+import { type Link, pushLink, tipsOf } from "../../workspace/sync/link.ts";
+import { readSyncReport, rivalFor, writeSyncReport } from "../../workspace/sync/report.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { readOwnTask } from "../assignment.ts";
 import type { Session } from "../session.ts";
@@ -15,26 +15,24 @@ import { linkOf, sync, type Watch } from "./sync.ts";
 const SYNC_EVERY = 10 * MINUTE;
 
 /**
- * Claims a task, under the workspace's lock. True when selection must look again, since the remote was asked: another
+ * Claims a task, under the workspace's lock. True when selection must look again, since the remote has news: another
  * clone may hold the task, or may have finished it and let go a moment before the claim was made.
  */
 export async function claimOnRemote(workspace: Workspace, task: Task, { signal, observer }: Watch): Promise<boolean> {
   const usual = readSyncReport(workspace)?.reached ? await linkOf(workspace, signal) : undefined;
   if (!usual) return false;
   const link: Link = { ...usual, patience: workspace.settings.limits.selection / 3 };
-  const now = workspace.clock.now();
-  const seen = await claimOn(link, task);
-  if (seen?.isOurs && seen.until > now) return false;
+  const [seen, before] = await Promise.all([claimOn(link, task), tipsOf(link)]);
+  if (seen?.isOurs && seen.until > workspace.clock.now()) return false;
 
   const refused = await pushLink(link, [await taking(link, task, seen)]);
-  const report = await receive(link);
-  writeSyncReport(workspace, report);
-  const isSettled =
-    !refused || heldElsewhere(report, task, now) || (await claimOn(link, task))?.commit !== seen?.commit;
-  if (isSettled) return true;
+  writeSyncReport(workspace, await receive(link));
+  const [claim, after] = await Promise.all([claimOn(link, task), tipsOf(link)]);
+  if (claim?.commit !== seen?.commit || after[1] !== before[1]) return true;
+  const cause = refused ?? "it does not keep the ref";
   observer?.note?.(
     "warning",
-    `${task.id} could not be claimed on ${link.remote}, so another clone may do it too: ${refused}`,
+    `${task.id} could not be claimed on ${link.remote}, so another clone may do it too: ${cause}`,
   );
   return false;
 }

@@ -41,11 +41,14 @@ describe.concurrent("a claim", () => {
     expect(claimsOn(remote)).toEqual([]);
   });
 
-  test("that is taken just after another clone has finished the task leads to no session", async () => {
+  test.for([
+    ["taken", 'exec git receive-pack "$@"'],
+    ["refused", "exit 1"],
+  ])("that is %s just after another clone has finished the task leads to no session", async ([, then]) => {
     const { server, laptop, remote } = clones({ tasks: { note: fileTask("note.txt") } });
     // The laptop does all of the task between the server's pull and the server's first push.
     const other = `env -i PATH="$PATH" HOME=${laptop.home} ${process.execPath} ${COMMAND} -C ${laptop.path} run`;
-    const late = install(server, ".git/late", `${other} < /dev/null > /dev/null 2>&1; exec git receive-pack "$@"`);
+    const late = install(server, ".git/late", `${other} < /dev/null > /dev/null 2>&1; ${then}`);
     server.git("config", "remote.origin.receivepack", late);
 
     expect(await server.run()).toMatchObject({ outcome: "idle" });

@@ -98,6 +98,8 @@ describe.concurrent("sync", () => {
     // The claim stays for as long as no other clone can see the result.
     expect(await laptop.run()).toMatchObject({ outcome: "idle" });
 
+    expect((await server.cascade(["approve", "note"])).stderr).toContain("Pushing waits");
+
     server.git("push", "--quiet", "--no-follow-tags");
     await server.run();
     expect(remote.git("for-each-ref", "--format=%(refname)")).toBe("refs/heads/cascade/note\nrefs/heads/main");
