@@ -8,6 +8,7 @@ import { readIfThere } from "../workspace/files.ts";
 import { createFile, rewriteFile } from "../workspace/inbox/rewrite.ts";
 import { readHistory } from "../workspace/journal/history.ts";
 import { waitForLock } from "../workspace/lock.ts";
+import { requireUsable } from "../workspace/readiness.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { Ledger } from "./ledger.ts";
 import { INBOX, type Opened } from "./report.ts";
