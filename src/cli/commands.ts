@@ -105,7 +105,12 @@ export const COMMANDS: readonly CommandSpec[] = [
     group: "Work",
     summary: "keep working: wake on the schedule, on changed tasks, and when a hold runs out",
     details: "It logs one line an event. Ctrl-C and SIGTERM are safe: the next run resumes.",
-    options: [{ flags: "--port <port>", help: "serve HTTP on this loopback port; 0 takes any that is free" }],
+    options: [
+      {
+        flags: "--port <port>",
+        help: "serve the review page, the API and hooks on this loopback port; 0 takes any that is free",
+      },
+    ],
     load: () => import("./commands/daemon.ts"),
   },
   {
@@ -136,6 +141,13 @@ export const COMMANDS: readonly CommandSpec[] = [
     group: "Review",
     summary: "show what is running, what needs you, and today's spend",
     load: () => import("./commands/status.ts"),
+  },
+  {
+    usage: "ui",
+    group: "Review",
+    summary: "print a link to the review page, and serve it unless the daemon does",
+    options: [{ flags: "--port <port>", help: "serve on this loopback port, daemon or not; 0 takes any that is free" }],
+    load: () => import("./commands/ui.ts"),
   },
   {
     usage: "review [id]",

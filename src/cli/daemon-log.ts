@@ -1,5 +1,6 @@
 // The daemon's log: one line an event. What merely goes on being so is said once, and so an idle daemon is silent.
 import type { DaemonObserver } from "../daemon/observer.ts";
+import { Drafts } from "../operator/follow.ts";
 import type { SessionResult } from "../operator/result.ts";
 import { verdictLabel } from "../operator/wording.ts";
 import type { Logged } from "../session/events.ts";
@@ -10,6 +11,8 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { paint, print, printJson } from "./terminal.ts";
 
 export class DaemonLog implements DaemonObserver {
+  /** Not logged, but kept for whoever follows a session over HTTP. */
+  readonly drafts = new Drafts();
   readonly #place: Pick<Workspace, "clock" | "timezone">;
   readonly #json: boolean;
   /** The cause of this wake, until something comes of it. */
@@ -51,7 +54,12 @@ export class DaemonLog implements DaemonObserver {
     this.#said.add(text);
   }
 
+  text(session: string, delta: string): void {
+    this.drafts.text(session, delta);
+  }
+
   event(session: string, event: Logged): void {
+    this.drafts.event(session, event);
     if (event.type === "session.resumed") this.write("resumed", session, { session });
     if (event.type !== "session.started") return;
     const { task, tier, why } = event;

@@ -40,7 +40,7 @@ export class Alarm {
     const { root, clock } = this.#place;
     for (let before = clock.now(); !this.#signal.aborted; await this.#nap(next.at - before)) {
       const now = clock.now();
-      if (takeNudge(root)) this.#rung ??= "cascade resume";
+      if (takeNudge(root)) this.#rung ??= "a person asked";
       if (Math.abs(now - before) > JUMP) this.#rung ??= "the machine slept, or its clock was set";
       if (now >= next.at) this.#rung ??= next.why;
       if (this.isRinging) break;

@@ -14,6 +14,8 @@ import type { Session } from "./session.ts";
 import { shellWord, verdictLabel } from "./wording.ts";
 
 const NEXT = "## Next";
+const SUMMARY = "The model's summary";
+const JUSTIFICATION = "The model's justification";
 const LONGEST_QUOTE = 4000;
 
 export async function entryText(
@@ -69,6 +71,16 @@ export function causeIn(body: string): string {
   return /^\*\*[^*\n]+:\*\* (.*)/m.exec(body)?.[1] ?? "";
 }
 
+/** What an entry quotes of the model's `finish`. */
+export function modelWordsIn(body: string): { summary: string; justification: string } {
+  const quoted = (title: string): string =>
+    [...body.matchAll(new RegExp(`^## ${title}\\n\\n((?:>.*\\n?)+)`, "gm"))]
+      .at(-1)?.[1]
+      ?.replace(/^> ?/gm, "")
+      .trim() ?? "";
+  return { summary: quoted(SUMMARY), justification: quoted(JUSTIFICATION) };
+}
+
 /** An entry as a later attempt reads it: the advice to the person is not for the model. */
 export function withoutNextSteps(body: string): string {
   const at = body.lastIndexOf(`\n${NEXT}\n`);
@@ -117,8 +129,8 @@ function modelWords({ log }: Session): string[] {
   const quote = (title: string, text: string | undefined): string[] =>
     text?.trim() ? [`## ${title}\n\n${text.trim().slice(0, LONGEST_QUOTE).replace(/^/gm, "> ")}`] : [];
   return [
-    ...(finished ? quote("The model's summary", finished.summary) : quote("The model's last words", lastWords)),
-    ...quote("The model's justification", finished?.justify),
+    ...(finished ? quote(SUMMARY, finished.summary) : quote("The model's last words", lastWords)),
+    ...quote(JUSTIFICATION, finished?.justify),
   ];
 }
 

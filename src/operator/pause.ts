@@ -2,6 +2,7 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Deferral } from "../workspace/errors.ts";
+import { isLocked } from "../workspace/lock.ts";
 import { stateDir } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { forgetBackOffs } from "./troubles.ts";
@@ -24,6 +25,14 @@ export function resume(workspace: Workspace): number {
   return ended;
 }
 
+export function wake(root: string): { ok: boolean; message: string } {
+  if (!isLocked(root, "daemon"))
+    return { ok: false, message: 'No daemon is running. Start "cascade daemon", or work once with "cascade run".' };
+  if (isPaused(root)) return { ok: false, message: PAUSE_MESSAGE };
+  writeFileSync(join(stateDir(root), NUDGE), "");
+  return { ok: true, message: "The daemon is looking for work." };
+}
+
 export function isPaused(root: string): boolean {
   return existsSync(join(root, ".cascade", PAUSED));
 }
@@ -32,7 +41,7 @@ export function requireUnpaused(root: string): void {
   if (isPaused(root)) throw new Deferral("workspace", PAUSE_MESSAGE);
 }
 
-/** Whether `resume` has asked the daemon to wake since this was last called. */
+/** Whether `resume` or `wake` has asked the daemon to wake since this was last called. */
 export function takeNudge(root: string): boolean {
   try {
     rmSync(join(root, ".cascade", NUDGE));

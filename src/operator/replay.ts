@@ -79,13 +79,17 @@ function conversationsIn(workspace: Workspace, session: string, observer: Observ
   }
 }
 
-function loggedSessions(root: string): string[] {
+export function loggedSessions(root: string): string[] {
   return namesIn(join(root, ".cascade", "sessions")).filter((name) => !name.startsWith("."));
 }
 
-/** The log has the model's own words as they came, since they must go back unchanged. Here they are redacted too. */
 function eventsOf(workspace: Workspace, session: string): Logged[] {
+  return redacted(workspace, readLog(workspace.root, session).events);
+}
+
+/** The log has the model's own words as they came, since they must go back unchanged. Here they are redacted too. */
+export function redacted(workspace: Workspace, events: readonly Logged[]): Logged[] {
   const secrets = knownSecrets(workspace);
   const safe = (_: string, value: unknown): unknown => (typeof value === "string" ? redact(value, secrets) : value);
-  return JSON.parse(JSON.stringify(readLog(workspace.root, session).events), safe);
+  return JSON.parse(JSON.stringify(events), safe);
 }

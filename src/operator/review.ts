@@ -12,7 +12,7 @@ import { fetchProject } from "../workspace/remote.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { catchUp, type Decided, decide, quotedWords } from "./decide.ts";
 import { land } from "./landing.ts";
-import { decideProposal } from "./memory/approval.ts";
+import { awaitingApproval, decideProposal, type Proposed } from "./memory/approval.ts";
 import { taskNamed } from "./named.ts";
 import { type Oversight, watchedBy } from "./observer.ts";
 import { stateOnceMerged, type Waiting, waitingResult } from "./settle.ts";
@@ -23,6 +23,15 @@ export interface Review {
   title: string;
   /** Null for a task that a person put in review by hand. */
   result: (SessionFacts & { journal: string; text: string; diff: string | null }) | null;
+}
+
+/** The results and proposals that await a person: all, or the one that `name` means. */
+export async function awaitingDecision(
+  workspace: Workspace,
+  name?: string,
+): Promise<{ reviews: Review[]; proposals: Proposed[] }> {
+  const proposals = await awaitingApproval(workspace, name);
+  return { reviews: name !== undefined && proposals.length > 0 ? [] : await reviews(workspace, name), proposals };
 }
 
 /** What awaits review, oldest first: everything, or one task. */
@@ -43,19 +52,21 @@ async function describe({ entry, project, commit }: Waiting): Promise<Review["re
   return { ...entry.facts, journal: entry.path, text: entry.body, diff };
 }
 
-/** `commit` is the one that the person looked at: when the result is another by now, nothing is merged. */
+/** `commit` is the one that the person looked at, or null if they saw none. Nothing else is then approved. */
 export async function approve(
   workspace: Workspace,
   name: string,
-  options: Oversight & { commit?: string } = {},
+  options: Oversight & { commit?: string | null } = {},
 ): Promise<Decided> {
   await catchUp(workspace);
-  const proposal = await decideProposal(workspace, name);
+  const proposal = options.commit ? undefined : await decideProposal(workspace, name);
   if (proposal) return proposal;
 
   const { task, waiting } = await inReview(workspace, name);
   const answer = (ok: boolean, message: string): Decided => ({ ok, task: task.id, message });
   if (task.state !== "ready_for_review") return answer(false, notInReview(task));
+  if (options.commit !== undefined && options.commit !== (waiting?.commit ?? null))
+    return answer(false, `${task.id} has a newer result than the one you saw. Review it again.`);
   if (!waiting) {
     await decide(workspace, task, { state: stateOnceMerged(task) }, "Approve");
     return answer(true, `${task.id} is ${stateOnceMerged(task)}. Cascade had no result of its own to merge.`);
@@ -71,8 +82,6 @@ export async function approve(
   });
   await fetchProject(project, site.signal);
   const tip = await tipOf(project, branch);
-  if (options.commit && options.commit !== commit)
-    return answer(false, `${task.id} has a newer result than the one you saw. Review it again.`);
   if (!(await resolveCommit(project.repo, commit)))
     return answer(false, `The commit of ${branch} is not in this clone. Fetch that branch first.`);
   if (tip && tip !== commit) {

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import { usageOf } from "../session/budget.ts";
 import { DamagedLog, readLog } from "../session/log.ts";
 import { isRunning, type OpenSession } from "../session/open.ts";
@@ -8,6 +9,7 @@ import { isClosed, type Problem, type Task } from "../tasks/task.ts";
 import { messageOf } from "../workspace/errors.ts";
 import { readLessons } from "../workspace/lessons.ts";
 import { isLocked } from "../workspace/lock.ts";
+import { limitsOf } from "../workspace/project.ts";
 import { requireUsable } from "../workspace/readiness.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { DEFERRING } from "./deferrals.ts";
@@ -20,13 +22,15 @@ import { type TaskView, viewOf } from "./tasks.ts";
 import { shellWord, verdictLabel } from "./wording.ts";
 
 export interface Status {
+  /** The name of its folder. */
+  workspace: string;
   /** Why nothing can be started in this checkout, if that is so. */
   unusable: string | null;
   paused: boolean;
   /** Whether a daemon is at work here. */
   daemon: boolean;
   sync: SyncStatus | null;
-  sessions: { session: string; task: string; interrupted: boolean; usage: Usage | null }[];
+  sessions: Underway[];
   needsYou: Need[];
   next: TaskView | null;
   ready: number;
@@ -36,10 +40,21 @@ export interface Status {
   problems: Problem[];
 }
 
+interface Underway {
+  session: string;
+  task: string;
+  title: string;
+  interrupted: boolean;
+  usage: Usage | null;
+  /** `cost` is null when no model is used. */
+  limits: { steps: number; tokens: number; cost: number | null; execution: number };
+}
+
 export interface Need {
   kind: "review" | "question" | "proposal" | "triage" | "waiting";
   /** For a proposed lesson, the lesson's id. */
   task: string;
+  title: string;
   text: string;
   /** The command, or the edit, that deals with it. */
   next: string;
@@ -58,11 +73,12 @@ export async function status(workspace: Workspace): Promise<Status> {
       deferred.set(held.text, { code: held.code, text: held.text, tasks: (deferred.get(held.text)?.tasks ?? 0) + 1 });
   }
   return {
+    workspace: basename(workspace.root),
     unusable: await requireUsable(workspace).then(() => null, messageOf),
     paused: isPaused(workspace.root),
     daemon: isLocked(workspace.root, "daemon"),
     sync: await syncStatus(workspace),
-    sessions: known.open.map((open) => sessionOf(workspace, open)),
+    sessions: known.open.map((open) => sessionOf(workspace, known, open)),
     needsYou: [...(await needsOf(workspace, known)), ...proposedLessons.map((lesson) => proposal("lesson", lesson))],
     next: next ? viewOf(next) : null,
     ready: ranked.filter(({ held }) => !held).length,
@@ -72,12 +88,25 @@ export async function status(workspace: Workspace): Promise<Status> {
   };
 }
 
-function sessionOf({ root }: Workspace, { session, task }: OpenSession): Status["sessions"][number] {
-  const interrupted = !isRunning(root, session);
+function sessionOf(workspace: Workspace, { inbox }: Survey, { session, task: id, allowance }: OpenSession): Underway {
+  const { root, settings } = workspace;
+  const task = inbox.tasks.find((other) => other.id === id);
+  const { steps, tokens, execution } = task ? limitsOf(workspace, task) : settings.limits;
+  return {
+    session,
+    task: id,
+    title: task?.title ?? id,
+    interrupted: !isRunning(root, session),
+    usage: usageSoFar(root, session),
+    limits: { steps, tokens, cost: allowance, execution },
+  };
+}
+
+function usageSoFar(root: string, session: string): Usage | null {
   try {
-    return { session, task, interrupted, usage: usageOf(readLog(root, session).events) };
+    return usageOf(readLog(root, session).events);
   } catch (error) {
-    if (error instanceof DamagedLog) return { session, task, interrupted, usage: null };
+    if (error instanceof DamagedLog) return null;
     throw error;
   }
 }
@@ -88,7 +117,13 @@ async function needsOf(workspace: Workspace, known: Survey): Promise<Need[]> {
     if (task.state === "ready_for_review") {
       const waiting = await waitingResult(workspace, known.history, task);
       const text = waiting ? verdictLabel(waiting.entry.facts) : "put in review by hand";
-      needs.push({ kind: "review", task: task.id, text, next: `cascade review ${shellWord(task.id)}` });
+      needs.push({
+        kind: "review",
+        task: task.id,
+        title: task.title,
+        text,
+        next: `cascade review ${shellWord(task.id)}`,
+      });
     } else if (isProposed(task)) {
       needs.push(proposal("task", task));
     } else if (!isClosed(task.state) && task.state !== "someday") {
@@ -99,15 +134,23 @@ async function needsOf(workspace: Workspace, known: Survey): Promise<Need[]> {
 }
 
 function proposal(kind: "task" | "lesson", { id, title }: { id: string; title: string }): Need {
-  return { kind: "proposal", task: id, text: `${kind}: ${title}`, next: `cascade review ${shellWord(id)}` };
+  return { kind: "proposal", task: id, title, text: `${kind}: ${title}`, next: `cascade review ${shellWord(id)}` };
 }
 
 function waitsOnPerson(task: Task, { world }: Survey): Need[] {
   return task.waitingFor.flatMap((wait): Need[] => {
     const question = questionIn(wait.text);
     if (question)
-      return [{ kind: "question", task: task.id, text: question, next: `cascade answer ${shellWord(task.id)} "…"` }];
-    const need = { task: task.id, text: wait.text, next: `edit ${task.path}` };
+      return [
+        {
+          kind: "question",
+          task: task.id,
+          title: task.title,
+          text: question,
+          next: `cascade answer ${shellWord(task.id)} "…"`,
+        },
+      ];
+    const need = { task: task.id, title: task.title, text: wait.text, next: `edit ${task.path}` };
     if (wait.kind === "triage" && !world.isMet(wait, task)) return [{ kind: "triage", ...need }];
     return wait.kind === "person" ? [{ kind: "waiting", ...need }] : [];
   });

@@ -8,17 +8,24 @@ import { sessionFolder } from "./open.ts";
 
 export class DamagedLog extends Error {}
 
-/** A session's events so far. A last line without its end was torn by a kill, or is still being written. */
-export function readLog(root: string, session: string): { events: Logged[]; bytes: number } {
+/**
+ * A session's events so far, after those that are already `read`. A last line without its end was torn by a kill, or
+ * is still being written.
+ */
+export function readLog(
+  root: string,
+  session: string,
+  read = { bytes: 0, lines: 0 },
+): { events: Logged[]; bytes: number } {
   const path = logPath(root, session);
   const content = readIfThere(path) ?? Buffer.alloc(0);
   const bytes = content.lastIndexOf("\n") + 1;
-  const lines = content.toString("utf8", 0, bytes).split("\n").slice(0, -1);
+  const lines = content.toString("utf8", read.bytes, bytes).split("\n").slice(0, -1);
   const events = lines.map((line, at) => {
     try {
       return loggedSchema.parse(JSON.parse(line));
     } catch {
-      throw new DamagedLog(`${path}:${at + 1} is damaged, or is not in format ${LOG_FORMAT}.`);
+      throw new DamagedLog(`${path}:${read.lines + at + 1} is damaged, or is not in format ${LOG_FORMAT}.`);
     }
   });
   return { events, bytes };

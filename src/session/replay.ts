@@ -2,13 +2,27 @@
 import type { Logged } from "./events.ts";
 import type { Block } from "./message.ts";
 
+export const ITEM_KINDS = [
+  "system",
+  "prompt",
+  "thinking",
+  "said",
+  "call",
+  "result",
+  "message",
+  "setup",
+  "check",
+  "refusal",
+  "verdict",
+] as const;
+
 export interface ReplayItem {
   at: number;
   /** The request that it came of, counted from 1. What the model was given before any is step 0. */
   step: number;
   /** The sub-agent that it belongs to, counted from 1. */
   thread: number | null;
-  kind: "system" | "prompt" | "thinking" | "said" | "call" | "result" | "message" | "check" | "refusal" | "verdict";
+  kind: (typeof ITEM_KINDS)[number];
   /** The tool, the check, or who spoke. */
   label: string;
   text: string;
@@ -26,7 +40,7 @@ export function replayOf(events: readonly Logged[]): ReplayItem[] {
   });
 }
 
-function tell(event: Logged): Told[] {
+export function tell(event: Logged): Told[] {
   switch (event.type) {
     case "context.started":
       return [

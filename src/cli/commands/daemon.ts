@@ -1,3 +1,4 @@
+import { noteAddress } from "../../daemon/address.ts";
 import { Daemon } from "../../daemon/daemon.ts";
 import { keepMemorySmall } from "../../daemon/memory.ts";
 import type { Server } from "../../daemon/server.ts";
@@ -20,7 +21,8 @@ export default async function ({ dir, json, options }: Invocation<{ port?: strin
   const log = new DaemonLog(workspace, json);
   const daemon = new Daemon(workspace, { signal, observer: log, beforeSleep: keepMemorySmall() });
   const intake = new Intake(daemon, log);
-  await using server = port === undefined ? undefined : await listen(daemon, intake, port, log);
+  await using server = port === undefined ? undefined : await listen(daemon, intake, { port, signal }, log);
+  noteAddress(workspace.root, server?.url);
   if (server) log.write("listening", server.url, { url: server.url });
   log.write("started", workspace.root, { root: workspace.root, pid: process.pid });
 
@@ -31,7 +33,13 @@ export default async function ({ dir, json, options }: Invocation<{ port?: strin
   return EXIT.ok;
 }
 
-async function listen(daemon: Daemon, intake: Intake, port: number, log: DaemonLog): Promise<Server> {
+async function listen(
+  daemon: Daemon,
+  intake: Intake,
+  { port, signal }: { port: number; signal: AbortSignal },
+  log: DaemonLog,
+): Promise<Server> {
   const [{ serve }, { routesOf }] = await Promise.all([import("../../daemon/server.ts"), import("../routes.ts")]);
-  return serve({ port, routes: routesOf(daemon, intake), onError: (error) => log.error(error) });
+  const routes = routesOf(daemon, intake, { drafts: log.drafts, signal });
+  return serve({ port, routes, onError: (error) => log.error(error) });
 }

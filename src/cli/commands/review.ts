@@ -1,5 +1,5 @@
-import { awaitingApproval, type Proposed } from "../../operator/memory/approval.ts";
-import { type Review, reviews } from "../../operator/review.ts";
+import type { Proposed } from "../../operator/memory/approval.ts";
+import { awaitingDecision, type Review } from "../../operator/review.ts";
 import { shellWord } from "../../operator/wording.ts";
 import { loadWorkspace } from "../../workspace/workspace.ts";
 import { EXIT } from "../exit.ts";
@@ -12,8 +12,7 @@ const DIFF_STYLES: Record<string, Style> = { "+": "green", "-": "red", "@": "cya
 
 export default async function ({ dir, json, args: [id] }: Invocation): Promise<number> {
   const workspace = await loadWorkspace(dir);
-  const proposals = await awaitingApproval(workspace, id);
-  const waiting = id !== undefined && proposals.length > 0 ? [] : await reviews(workspace, id);
+  const { reviews: waiting, proposals } = await awaitingDecision(workspace, id);
   const texts = [...waiting.map((review) => textOf(review, waiting.length > 1)), ...proposals.map(proposalText)];
   if (json) printJson({ reviews: waiting, proposals });
   else if (texts.length === 0) print(id ? `${id} has no result to review.` : "Nothing awaits review.");

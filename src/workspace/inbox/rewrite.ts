@@ -26,7 +26,7 @@ export function rewriteFile(link: string, change: (bytes: Buffer) => Buffer): vo
     const before = readFileSync(path);
     const after = change(before);
     if (after.equals(before)) return;
-    const replaced = withDraft(path, after, (draft) => {
+    const replaced = withDraft(path, { data: after }, (draft) => {
       chmodSync(draft, statSync(path).mode);
       if (!readIfThere(path)?.equals(before)) return false;
       renameSync(draft, path);
@@ -38,9 +38,9 @@ export function rewriteFile(link: string, change: (bytes: Buffer) => Buffer): vo
 }
 
 /** Makes a file whole or not at all, and never over another. False when the name is taken. */
-export function createFile(path: string, data: string): boolean {
+export function createFile(path: string, data: string, mode?: number): boolean {
   mkdirSync(dirname(path), { recursive: true });
-  return withDraft(path, data, (draft) => {
+  return withDraft(path, { data, mode }, (draft) => {
     try {
       linkSync(draft, path);
     } catch (error) {
@@ -53,10 +53,14 @@ export function createFile(path: string, data: string): boolean {
   });
 }
 
-function withDraft(path: string, data: string | Buffer, use: (draft: string) => boolean): boolean {
+function withDraft(
+  path: string,
+  { data, mode }: { data: string | Buffer; mode?: number },
+  use: (draft: string) => boolean,
+): boolean {
   const draft = join(dirname(path), `.cascade-${process.pid}.draft`);
   try {
-    writeFileSync(draft, data, { flush: true });
+    writeFileSync(draft, data, { flush: true, mode });
     return use(draft);
   } finally {
     rmSync(draft, { force: true });

@@ -1,0 +1,56 @@
+// Each route is one call of the operator.
+import { addTask } from "../operator/add.ts";
+import { board, threadOf } from "../operator/board.ts";
+import { diffOfSession, entryNamed, journalPage, searchJournal, trend } from "../operator/browse.ts";
+import { answer } from "../operator/memory/answer.ts";
+import { lessonFile, saveLesson } from "../operator/memory/edit.ts";
+import { lessonReport } from "../operator/memory/report.ts";
+import { pause, resume, wake } from "../operator/pause.ts";
+import { approve, awaitingDecision, reject } from "../operator/review.ts";
+import { status } from "../operator/status.ts";
+import { steer, stop } from "../operator/steer.ts";
+import { listTasks } from "../operator/tasks.ts";
+import type { Workspace } from "../workspace/workspace.ts";
+import type { Given, Reply, RouteName } from "./protocol/routes.ts";
+
+type Frozen<Value> = { readonly [Key in keyof Value]: Frozen<Value[Key]> };
+
+export type Handler<Name extends RouteName> = (
+  workspace: Workspace,
+  input: Given<Name>,
+  shutdown: AbortSignal,
+) => Frozen<Reply<Name>> | Promise<Frozen<Reply<Name>>>;
+
+export const HANDLERS: { [Name in RouteName]: Handler<Name> } = {
+  "GET /api/status": (workspace) => status(workspace),
+  "GET /api/tasks": (workspace) => listTasks(workspace),
+  "GET /api/tasks/{task}": (workspace, { task }) => threadOf(workspace, task),
+  "GET /api/cascade": board,
+  "GET /api/reviews": (workspace, { task }) => awaitingDecision(workspace, task),
+  "GET /api/journal": journalPage,
+  "GET /api/journal/{entry}": (workspace, { entry }) => entryNamed(workspace, entry),
+  "GET /api/sessions/{session}/diff": (workspace, { session }) => diffOfSession(workspace, session),
+  "GET /api/trend": async (workspace, { days }) => ({ days: await trend(workspace, days) }),
+  "GET /api/search": async (workspace, { words, limit }) => ({ hits: await searchJournal(workspace, words, limit) }),
+  "GET /api/lessons": lessonReport,
+  "GET /api/lessons/{lesson}": (workspace, { lesson }) => lessonFile(workspace, lesson),
+  "PUT /api/lessons/{lesson}": (workspace, { lesson, ...file }) => saveLesson(workspace, lesson, file),
+  "POST /api/tasks": async (workspace, draft) => {
+    const { id, path } = await addTask(workspace, draft);
+    return { ok: true, message: `Wrote ${path}${draft.queue ? ", and queued it" : ""}.`, id, path };
+  },
+  "POST /api/approve": (workspace, { task, commit }, signal) => approve(workspace, task, { commit, signal }),
+  "POST /api/reject": (workspace, { task, reason }) => reject(workspace, task, reason),
+  "POST /api/answer": (workspace, { task, text }) => answer(workspace, task, text),
+  "POST /api/steer": (workspace, { task, text }) => steer(workspace, task, text),
+  "POST /api/stop": (workspace, { task }) => stop(workspace, task),
+  "POST /api/pause": ({ root }) => {
+    pause(root);
+    return { ok: true, message: "Paused. Sessions under way go on to their end, and no other starts." };
+  },
+  "POST /api/resume": (workspace) => {
+    resume(workspace);
+    return { ok: true, message: "Resumed." };
+  },
+  "POST /api/wake": ({ root }) => wake(root),
+};

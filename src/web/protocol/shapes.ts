@@ -1,0 +1,154 @@
+// What the API gives. Within one version of the protocol, fields are only added.
+import * as z from "zod";
+import { usageSchema } from "../../session/items.ts";
+import { PRIORITIES, STATES } from "../../tasks/task.ts";
+import { TIERS } from "../../tasks/world.ts";
+import { checkRecordSchema, flagSchema } from "../../workspace/journal/outcome.ts";
+
+const text = z.string();
+const count = z.number();
+
+export const answer = z.object({ ok: z.boolean(), message: text }).meta({ id: "Answer" });
+
+export const problems = z.array(z.object({ path: text, line: count, message: text }).meta({ id: "Problem" }));
+
+export const task = z
+  .object({
+    id: text,
+    path: text,
+    title: text,
+    state: z.enum(STATES),
+    priority: z.enum(PRIORITIES),
+    tier: z.enum(TIERS),
+    why: text.describe("Why it stands where it does in the cascade."),
+    held: z.object({ code: text, text }).nullable(),
+    project: text.nullable(),
+    tags: z.array(text),
+  })
+  .meta({ id: "Task" });
+
+export const need = z
+  .object({
+    kind: z.enum(["review", "question", "proposal", "triage", "waiting"]),
+    task: text.describe("For a proposed lesson, the lesson's id."),
+    title: text,
+    text,
+    next: text.describe("The command, or the edit, that deals with it."),
+  })
+  .meta({ id: "Need" });
+
+export const openSession = z.object({
+  session: text,
+  task: text,
+  title: text,
+  interrupted: z.boolean(),
+  usage: usageSchema.nullable(),
+  limits: z.object({
+    steps: count,
+    tokens: count,
+    cost: count.nullable().describe("Null when no model is used."),
+    execution: count.describe("Milliseconds."),
+  }),
+});
+
+export const status = z.object({
+  workspace: text.describe("The name of its folder."),
+  unusable: text.nullable().describe("Why nothing can be started in this checkout."),
+  paused: z.boolean(),
+  daemon: z.boolean(),
+  sync: z.object({ remote: text, unpushed: count, trouble: text.nullable() }).nullable(),
+  sessions: z.array(openSession),
+  needsYou: z.array(need),
+  next: task.nullable(),
+  ready: count,
+  deferred: z.array(z.object({ code: text, text, tasks: count })),
+  today: z.object({ cost: count, sessions: count, dailyCost: count, dailySessions: count }),
+  problems,
+});
+
+export const verdict = z.object({
+  outcome: text,
+  reason: text.nullable(),
+  evidence: text.nullable(),
+  usage: usageSchema,
+});
+
+export const session = verdict
+  .extend({
+    session: text,
+    project: text,
+    tier: z.enum(TIERS),
+    started: text,
+    ended: text,
+    base: text,
+    into: text.describe("The branch that the result is meant for."),
+    commit: text.nullable(),
+    branch: text.nullable(),
+    checks: z.array(checkRecordSchema),
+    flags: z.array(flagSchema).describe("Guarded changes, which a person is to see."),
+    model: text.nullable(),
+    lessons: z.array(text),
+  })
+  .meta({ id: "Session" });
+
+export const entryLine = z
+  .object({
+    id: text.describe("For a session's entry, the session's id."),
+    kind: text.describe("`session`, or what a person decided, such as `rejection` or `answer`."),
+    task: text,
+    title: text,
+    ended: text,
+    cause: text,
+    verdict: verdict.nullable(),
+  })
+  .meta({ id: "EntryLine" });
+
+export const entry = entryLine.extend({
+  path: text,
+  text: text.describe("Markdown."),
+  summary: text.describe("The model's own words, which nobody has checked."),
+  justification: text,
+  facts: session.nullable(),
+});
+
+export const review = z.object({
+  task: text,
+  title: text,
+  result: session
+    .extend({ journal: text, text, diff: text.nullable() })
+    .nullable()
+    .describe("Null for a task that a person put in review by hand."),
+});
+
+export const proposal = z.object({
+  kind: z.enum(["task", "lesson"]),
+  id: text,
+  path: text,
+  title: text,
+  text,
+  terms: z.array(text).describe("A task's requirements, or a lesson's keywords."),
+});
+
+export const day = z.object({
+  day: text,
+  cost: count,
+  modelSessions: count,
+  outcomes: z.record(text, count),
+});
+
+const tally = z.object({ sessions: count, verified: count });
+
+export const lesson = z.object({
+  id: text,
+  path: text,
+  title: text,
+  status: text,
+  origin: z.enum(["person", "model"]),
+  law: z.boolean(),
+  project: text.nullable(),
+  keywords: z.array(text),
+  patterns: z.array(text),
+  with: tally,
+  without: tally,
+  finding: z.enum(["better", "worse", "never-fires", "always-fires"]).nullable(),
+});
