@@ -69,11 +69,12 @@ export class Daemon {
   /** Starts sessions while there are lanes and work. Gives the time at which a hold runs out, if one does. */
   async #fillLanes(watcher: TaskWatcher): Promise<number | undefined> {
     while (!this.#isStalled && !this.#wishes.signal.aborted) {
+      watcher.forgetChanges();
       const workspace = await this.#reread();
-      await watcher.follow(workspace);
+      // The settings may have changed again while nothing was watching.
+      if ((await watcher.follow(workspace)) === "started") continue;
       if (this.#sessions.size >= Math.max(workspace.settings.limits.concurrency, 1)) break;
 
-      watcher.forgetChanges();
       const choice = await choose(workspace, this.#wishes);
       if (choice.kind === "nothing") return this.#nothing(choice.result, choice.wakeAt);
       this.#start(workspace, choice);

@@ -28,14 +28,15 @@ export class TaskWatcher implements AsyncDisposable {
   }
 
   /** Starts watching, or starts over when the settings name other folders. */
-  async follow(workspace: Workspace): Promise<void> {
+  async follow(workspace: Workspace): Promise<"started" | "unchanged"> {
     const { root, settings } = workspace;
     const wanted = [...SETTINGS, ...(await taskFolders(workspace))];
     const following = JSON.stringify([settings.watch, wanted]);
-    if (following === this.#following) return;
+    if (following === this.#following) return "unchanged";
     await this[Symbol.asyncDispose]();
     this.#following = following;
     if (settings.watch !== false) await this.#watch(root, wanted, settings.watch);
+    return "started";
   }
 
   /** For when the files are about to be read anyway, as after Cascade's own bookkeeping. */
