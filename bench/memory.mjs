@@ -3,10 +3,8 @@
 //   npm run bench -- memory
 //
 // A token is taken as four characters of the request's JSON. It exits 1 when a figure misses its target.
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { build } from "esbuild";
 import { journalEntry } from "./data/inbox.mjs";
+import { kit } from "./data/kit.mjs";
 import { time } from "./data/time.mjs";
 
 const LESSON_CAP = 12_000;
@@ -14,12 +12,7 @@ const CONTEXT = 80_000;
 const ROOMY = { limits: { steps: 300, tokens: 1e8, cost: 1000, daily_cost: 1000 } };
 const SEARCHES = 11;
 
-const outfile = join("node_modules", ".cache", "bench-support.mjs");
-const bundling = { bundle: true, packages: "external", platform: "node", format: "esm" };
-await build({ entryPoints: ["test/support/index.ts"], outfile, ...bundling });
-const { BUG_TASK, bash, COMMAND, cleanUp, FIX, finish, markdown, scriptedModel, workspace } = await import(
-  pathToFileURL(outfile)
-);
+const { BUG_TASK, bash, COMMAND, cleanUp, FIX, finish, markdown, scriptedModel, workspace } = kit;
 
 const sizeOf = (value) => JSON.stringify(value, withoutMarks).length;
 const tokens = (characters) => Math.round(characters / 4);
