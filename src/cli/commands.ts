@@ -11,6 +11,8 @@ export interface CommandSpec {
   load(): Promise<{ default(invocation: Invocation<never>): Promise<number> }>;
 }
 
+const SEEN_CALL = { flags: "--call <call>", help: "the id of the call that you saw; no other is decided" };
+
 export const COMMANDS: readonly CommandSpec[] = [
   {
     usage: "init",
@@ -158,14 +160,16 @@ export const COMMANDS: readonly CommandSpec[] = [
   {
     usage: "approve <id>",
     group: "Review",
-    summary: "merge a result, or release a proposed task or lesson",
+    summary: "merge a result, release a proposed task or lesson, or allow a call",
     details: "When the base has moved, the merged code is checked first. Exits 1 when nothing was merged.",
+    options: [SEEN_CALL],
     load: () => import("./commands/approve.ts"),
   },
   {
     usage: "reject <id> <reason...>",
     group: "Review",
-    summary: "send a result back, with a reason for its next session, or decline a proposal",
+    summary: "send a result back, with a reason for its next session, or decline a proposal or a call",
+    options: [SEEN_CALL],
     load: () => import("./commands/reject.ts"),
   },
   {

@@ -1,4 +1,5 @@
 // From a task and the settings to an engine. Selection asks this for every task, so it loads nothing heavy.
+
 import { priceOf } from "../session/prices.ts";
 import type { Task } from "../tasks/task.ts";
 import { digest } from "../workspace/digest.ts";
@@ -9,6 +10,7 @@ import type { Engine } from "./engine.ts";
 import { findProgram, type Installed } from "./programs/find.ts";
 import type { Program } from "./programs/program.ts";
 import { type Provider, providerOf } from "./provider.ts";
+import { toolsetsOf } from "./tools/toolsets.ts";
 
 /** What selection knows of a task's engine, without loading it. */
 export interface EngineChoice {
@@ -59,7 +61,8 @@ export function chooseEngine(
 
   if (command !== undefined)
     return commandChoice(workspace, name, command, api && providerOf(workspace, { engine: name, api, model }));
-  if (kind === "anthropic") return agentChoice(name, providerOf(workspace, { engine: name, api: "messages", model }));
+  if (kind === "anthropic")
+    return agentChoice(workspace, name, providerOf(workspace, { engine: name, api: "messages", model }));
   if (kind === "claude-code" || kind === "codex") return programChoice(workspace, name, kind, model);
 
   const missing = `needs the engine ${name}, which is not under engines. Add it to cascade.yaml.`;
@@ -71,7 +74,7 @@ function runChoice(run: string): EngineChoice {
   return { name: "run", model: null, service: "", missing: undefined, load };
 }
 
-function agentChoice(name: string, provider: Provider): EngineChoice {
+function agentChoice(workspace: Workspace, name: string, provider: Provider): EngineChoice {
   const { model = name, baseUrl, key, price } = provider;
   return {
     ...factsOf(name, provider),
@@ -81,7 +84,11 @@ function agentChoice(name: string, provider: Provider): EngineChoice {
         import("./agent/agent.ts"),
         import("./anthropic/model.ts"),
       ]);
-      return agentEngine(anthropicModel({ name: model, baseUrl, apiKey: key }), priceOf(model, price));
+      return agentEngine(
+        anthropicModel({ name: model, baseUrl, apiKey: key }),
+        priceOf(model, price),
+        await toolsetsOf(workspace),
+      );
     },
   };
 }

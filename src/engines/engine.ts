@@ -25,6 +25,17 @@ export interface Memory {
   refuse(proposal: MemoOf<"lesson"> | MemoOf<"task">): Promise<string | undefined>;
 }
 
+/** What a call would do, for those who must allow it first. */
+export interface Action {
+  tool: string;
+  input: unknown;
+  /** Whether the settings leave it to a person. */
+  asks: boolean;
+}
+
+/** `why` and `note` are for the model. */
+export type Permission = { allowed: true; note?: string } | { allowed: false; why: string };
+
 /** All that an engine is given. */
 export interface Job {
   log: SessionLog;
@@ -40,6 +51,8 @@ export interface Job {
   steer(): Promise<void>;
   /** Why the task may not wait for this, if it may not. */
   refuseWait(text: string): Promise<string | undefined>;
+  /** Rejects with `Parked` when a person must decide first. */
+  permit(action: Action): Promise<Permission>;
   onText?(delta: string): void;
 }
 
@@ -50,4 +63,6 @@ export interface Engine {
   readonly needs?: { read: readonly string[] } & Pick<SandboxSpec, "services">;
   /** Works until it has something to say. Called again, it goes on from what the log holds. */
   work(job: Job): Promise<Ending>;
+  /** Ends what it started outside the sandbox. */
+  close?(): Promise<void>;
 }

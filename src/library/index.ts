@@ -18,13 +18,13 @@ export const openWorkspace: typeof Promised.openWorkspace = async (folder = ".",
         onEvent?.({ ...structuredClone(logged), session });
       return run(await current(), { task, untilIdle, signal, observer: { event } });
     },
-    async approve(id, { commit, signal } = {}) {
+    async approve(id, { commit, call, signal } = {}) {
       const { approve } = await import("../operator/review.ts");
-      return approve(await current(), id, { commit, signal });
+      return approve(await current(), id, { commit, call, signal });
     },
-    async reject(id, reason) {
+    async reject(id, reason, options) {
       const { reject } = await import("../operator/review.ts");
-      return reject(await current(), id, reason);
+      return reject(await current(), id, reason, options);
     },
   };
 };

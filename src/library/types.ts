@@ -73,8 +73,8 @@ export interface Workspace {
   /** One result a session, or a lone `idle` or `deferred` when there was none. */
   run(options?: RunOptions): Promise<SessionResult[]>;
   /** Merges a task's result. With `commit`, it refuses when the result is by now another. */
-  approve(id: string, options?: { commit?: string; signal?: AbortSignal }): Promise<Decision>;
-  reject(id: string, reason: string): Promise<Decision>;
+  approve(id: string, options?: { commit?: string; call?: string; signal?: AbortSignal }): Promise<Decision>;
+  reject(id: string, reason: string, options?: { call?: string }): Promise<Decision>;
 }
 
 export interface OpenOptions {

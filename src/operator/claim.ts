@@ -1,4 +1,5 @@
 // Selection, and the taking of a session. Both run under the workspace's lock, so no two processes take one task.
+
 import { existsSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { chooseEngine } from "../engines/choose.ts";
@@ -22,6 +23,7 @@ import { projectOf } from "../workspace/project.ts";
 import { stateDir } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { beginning } from "./beginning.ts";
+import { callAwaited } from "./calls/parking.ts";
 import { DEFERRING } from "./deferrals.ts";
 import { taskNamed } from "./named.ts";
 import type { Observer } from "./observer.ts";
@@ -62,11 +64,13 @@ export async function claimInterrupted(workspace: Workspace, wishes: Wishes): Pr
     const inbox = await readInbox(workspace);
     const task = inbox.tasks.find(({ id }) => id === open.task);
     if (wishes.task !== undefined && taskNamed(inbox, wishes.task) !== task) continue;
-    if (task && chooseEngine(workspace, task).missing) continue;
+    if (callAwaited(root, open, task) || (task && chooseEngine(workspace, task).missing)) continue;
 
     const claimed = take(workspace, open, wishes.observer);
-    claimed?.log.append({ type: "session.resumed" });
-    if (claimed) return claimed;
+    if (!claimed) continue;
+    if (open.parked) markOpen(root, { ...open, parked: undefined });
+    claimed.log.append({ type: "session.resumed" });
+    return claimed;
   }
   return undefined;
 }
@@ -127,6 +131,8 @@ function whyNothing(workspace: Workspace, known: Survey, candidates: readonly Ra
   }
   const [asked] = wishes.task === undefined ? [] : candidates;
   if (asked) return idle(`${asked.task.id} is held: ${asked.held?.text}`);
+  const parked = known.open.find(({ task }) => known.world.parked?.has(task));
+  if (parked) return idle(`Nothing is ready, and a call of ${parked.task} waits for you. See "cascade review".`);
   return idle(
     candidates.length > 0
       ? 'Nothing is ready. "cascade list" says why.'

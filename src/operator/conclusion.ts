@@ -1,6 +1,8 @@
 // How a session ends when it does not end in a verdict.
+
 import { join } from "node:path";
 import { redact } from "../diagnostics/secrets.ts";
+import { Parked } from "../session/approvals.ts";
 import type { Conclusion, Ending } from "../session/events.ts";
 import { questionIn } from "../tasks/asks.ts";
 import { SetupFailed } from "../verify/setup.ts";
@@ -50,6 +52,7 @@ function causeOfBlock(waitingFor: string): string {
 export async function conclusionOfError(session: Session, error: unknown): Promise<Conclusion> {
   const { workspace, site } = session;
   site.signal.throwIfAborted();
+  if (error instanceof Parked) throw error;
   if (error instanceof Cancelled) return { outcome: "stopped", reason: "cancelled", cause: error.message };
 
   const deferral = asDeferral(error);

@@ -1,9 +1,11 @@
 // The body of a journal entry, for a person with one minute.
+import { callText, type ParkedCall } from "../session/approvals.ts";
 import { textOf } from "../session/conversation.ts";
 import type { Conclusion } from "../session/events.ts";
 import { formatUsage } from "../session/usage.ts";
 import { questionIn } from "../tasks/asks.ts";
 import { formatDuration } from "../tasks/duration.ts";
+import { cleaned, oneLine } from "../tasks/untrusted.ts";
 import { diffOf } from "../workspace/commits.ts";
 import type { SessionFacts } from "../workspace/journal/entry.ts";
 import { OWN } from "../workspace/project.ts";
@@ -17,6 +19,7 @@ const NEXT = "## Next";
 const SUMMARY = "The model's summary";
 const JUSTIFICATION = "The model's justification";
 const LONGEST_QUOTE = 4000;
+const LONGEST_CALL = 300;
 
 export async function entryText(
   session: Session,
@@ -41,6 +44,7 @@ export async function entryText(
     `- **Cost:** ${formatUsage(usage)}, ${took}`,
     lessons.length > 0 && `- **Lessons:** ${lessons.join(", ")}`,
     ...proposalLines(session),
+    ...callLines(session),
     refusedHosts.length > 0 && `- **Hosts that the sandbox refused:** ${refusedHosts.slice(0, 10).join(", ")}`,
   ];
   const detail = [
@@ -116,6 +120,21 @@ export function nextSteps(
     ];
   if (outcome === "failed" || outcome === "stopped") return [...inspect, ["Retry", `cascade run --task ${id}`]];
   return inspect;
+}
+
+/** What was done, or asked for, outside the sandbox: a diff does not show that. */
+function callLines({ log }: Session): string[] {
+  const shown = (call: ParkedCall): string => code(cleaned(callText(call), LONGEST_CALL));
+  const asked = log.all("call.parked").map(({ call }) => {
+    const decision = log.all("call.decided").find((event) => event.call === call.id)?.decision;
+    if (!decision) return `- **Never decided:** ${shown(call)}`;
+    return decision.approved
+      ? `- **Approved:** ${shown(call)}`
+      : `- **Rejected:** ${shown(call)}: ${oneLine(decision.reason)}`;
+  });
+  const made = log.all("call.made").map(({ tool }) => tool);
+  const counts = [...new Set(made)].map((tool) => `${code(tool)} × ${made.filter((other) => other === tool).length}`);
+  return counts.length > 0 ? [`- **Outside calls:** ${counts.join(", ")}`, ...asked] : asked;
 }
 
 /** Quoted, since these are claims that nobody has checked. */

@@ -54,6 +54,7 @@ async function attemptTask(session: Session): Promise<Conclusion> {
 
   for (;;) {
     const engine = await engineOf(session, task).load();
+    await using _tools = { [Symbol.asyncDispose]: async () => engine.close?.() };
     await using sandbox = await enterWorkRoom({ ...session, site }, engine);
     const conclusion = await workInRounds(engine, { ...session, site, assignment, lessons, limits, baseline, sandbox });
     if (conclusion.reason !== "quota" || !handOver(session, task, conclusion.cause)) return conclusion;

@@ -1,3 +1,4 @@
+import type { ParkedCall } from "../session/approvals.ts";
 import type { Usage } from "../session/usage.ts";
 import type { Tier } from "../tasks/world.ts";
 import type { DeferralReason } from "../workspace/errors.ts";
@@ -19,6 +20,8 @@ export interface SessionResult {
   message: string;
   /** What a person can do now, as a label and a command or a hint. */
   next: [string, string][];
+  /** Set when the session is only parked, and goes on once a person has decided this. */
+  call?: ParkedCall;
 }
 
 const NO_SESSION = {

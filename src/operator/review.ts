@@ -1,4 +1,5 @@
-// A person's decisions on results.
+// A person's decisions on results, proposals and calls.
+
 import type { Task } from "../tasks/task.ts";
 import { openScratchSite } from "../verify/site.ts";
 import { tipOf } from "../workspace/branches.ts";
@@ -10,6 +11,7 @@ import { readHistory } from "../workspace/journal/history.ts";
 import { limitsOf } from "../workspace/project.ts";
 import { fetchProject } from "../workspace/remote.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { decideCall, type WaitingCall, waitingCalls } from "./calls/parking.ts";
 import { catchUp, type Decided, decide, quotedWords } from "./decide.ts";
 import { land } from "./landing.ts";
 import { awaitingApproval, decideProposal, type Proposed } from "./memory/approval.ts";
@@ -25,13 +27,14 @@ export interface Review {
   result: (SessionFacts & { journal: string; text: string; diff: string | null }) | null;
 }
 
-/** The results and proposals that await a person: all, or the one that `name` means. */
+/** The results, proposals and calls that await a person: all, or the one that `name` means. */
 export async function awaitingDecision(
   workspace: Workspace,
   name?: string,
-): Promise<{ reviews: Review[]; proposals: Proposed[] }> {
+): Promise<{ reviews: Review[]; proposals: Proposed[]; calls: WaitingCall[] }> {
   const proposals = await awaitingApproval(workspace, name);
-  return { reviews: name !== undefined && proposals.length > 0 ? [] : await reviews(workspace, name), proposals };
+  const results = name !== undefined && proposals.length > 0 ? [] : await reviews(workspace, name);
+  return { reviews: results, proposals, calls: await waitingCalls(workspace, name) };
 }
 
 /** What awaits review, oldest first: everything, or one task. */
@@ -52,12 +55,16 @@ async function describe({ entry, project, commit }: Waiting): Promise<Review["re
   return { ...entry.facts, journal: entry.path, text: entry.body, diff };
 }
 
-/** `commit` is the one that the person looked at, or null if they saw none. Nothing else is then approved. */
+/** `commit` or `call` is the one that the person looked at; a null commit, that they saw none. Nothing else is then approved. */
 export async function approve(
   workspace: Workspace,
   name: string,
-  options: Oversight & { commit?: string | null } = {},
+  options: Oversight & { commit?: string | null; call?: string } = {},
 ): Promise<Decided> {
+  const maySeeCall = options.call !== undefined || options.commit === undefined;
+  const call = maySeeCall && (await decideCall(workspace, name, { approved: true }, options.call));
+  if (call) return call;
+
   await catchUp(workspace);
   const proposal = options.commit ? undefined : await decideProposal(workspace, name);
   if (proposal) return proposal;
@@ -105,8 +112,16 @@ export async function approve(
   return answer(true, `${cause} ${task.id} ${task.schedule === undefined ? "is done" : "sleeps until it is due"}.`);
 }
 
-export async function reject(workspace: Workspace, name: string, reason: string): Promise<Decided> {
-  if (!reason.trim()) throw new UsageError("Give a reason: the next session is told it.");
+export async function reject(
+  workspace: Workspace,
+  name: string,
+  reason: string,
+  options: { call?: string } = {},
+): Promise<Decided> {
+  if (!reason.trim()) throw new UsageError("Give a reason: the model is told it.");
+  const call = await decideCall(workspace, name, { approved: false, reason: reason.trim() }, options.call);
+  if (call) return call;
+
   await catchUp(workspace);
   const proposal = await decideProposal(workspace, name, reason);
   if (proposal) return proposal;

@@ -1,9 +1,11 @@
 // The operator: tie up loose ends, choose a task, do it, and record what came of it.
+import { Parked } from "../session/approvals.ts";
 import { TIMED_OUT, within } from "../session/deadline.ts";
 import { formatDuration } from "../tasks/duration.ts";
 import { Deferral } from "../workspace/errors.ts";
 import { lockWorkspace } from "../workspace/lock.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { park } from "./calls/parking.ts";
 import { type Choice, type Claimed, claimInterrupted, claimNext, type Wishes } from "./claim.ts";
 import { deferralOf } from "./deferrals.ts";
 import { execute } from "./execute.ts";
@@ -104,7 +106,8 @@ export async function work(workspace: Workspace, claimed: Claimed, wishes: Wishe
     await sync(workspace, wishes);
     result = await record(session, conclusion);
   } catch (error) {
-    result = { ...deferralOf(error), task: task.id, tier };
+    if (error instanceof Parked) result = park(workspace, claimed, error.call);
+    else result = { ...deferralOf(error), task: task.id, tier };
   }
   if (chore || result.outcome === "deferred") wishes.passOver.add(task.id);
   await sync(workspace, wishes);

@@ -1,3 +1,4 @@
+import { callText } from "../session/approvals.ts";
 import { basename } from "node:path";
 import { usageOf } from "../session/budget.ts";
 import { DamagedLog, readLog } from "../session/log.ts";
@@ -12,6 +13,7 @@ import { isLocked } from "../workspace/lock.ts";
 import { limitsOf } from "../workspace/project.ts";
 import { requireUsable } from "../workspace/readiness.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { stepsFor, type WaitingCall, waitingCalls } from "./calls/parking.ts";
 import { DEFERRING } from "./deferrals.ts";
 import { isProposed } from "./memory/approval.ts";
 import { isPaused } from "./pause.ts";
@@ -45,19 +47,23 @@ interface Underway {
   task: string;
   title: string;
   interrupted: boolean;
+  /** Set down at a call, until a person has decided it and a run has taken it up. */
+  parked: boolean;
   usage: Usage | null;
   /** `cost` is null when no model is used. */
   limits: { steps: number; tokens: number; cost: number | null; execution: number };
 }
 
 export interface Need {
-  kind: "review" | "question" | "proposal" | "triage" | "waiting";
+  kind: "approval" | "review" | "question" | "proposal" | "triage" | "waiting";
   /** For a proposed lesson, the lesson's id. */
   task: string;
   title: string;
   text: string;
   /** The command, or the edit, that deals with it. */
   next: string;
+  /** For an approval, the exact call. Its `id` goes with the decision. */
+  call?: WaitingCall;
 }
 
 export async function status(workspace: Workspace): Promise<Status> {
@@ -88,7 +94,7 @@ export async function status(workspace: Workspace): Promise<Status> {
   };
 }
 
-function sessionOf(workspace: Workspace, { inbox }: Survey, { session, task: id, allowance }: OpenSession): Underway {
+function sessionOf(workspace: Workspace, { inbox }: Survey, { session, task: id, allowance, parked }: OpenSession): Underway {
   const { root, settings } = workspace;
   const task = inbox.tasks.find((other) => other.id === id);
   const { steps, tokens, execution } = task ? limitsOf(workspace, task) : settings.limits;
@@ -96,7 +102,8 @@ function sessionOf(workspace: Workspace, { inbox }: Survey, { session, task: id,
     session,
     task: id,
     title: task?.title ?? id,
-    interrupted: !isRunning(root, session),
+    interrupted: !parked && !isRunning(root, session),
+    parked: parked !== undefined,
     usage: usageSoFar(root, session),
     limits: { steps, tokens, cost: allowance, execution },
   };
@@ -112,7 +119,7 @@ function usageSoFar(root: string, session: string): Usage | null {
 }
 
 async function needsOf(workspace: Workspace, known: Survey): Promise<Need[]> {
-  const needs: Need[] = [];
+  const needs = (await waitingCalls(workspace)).map(approval);
   for (const task of known.inbox.tasks) {
     if (task.state === "ready_for_review") {
       const waiting = await waitingResult(workspace, known.history, task);
@@ -131,6 +138,11 @@ async function needsOf(workspace: Workspace, known: Survey): Promise<Need[]> {
     }
   }
   return needs;
+}
+
+function approval(call: WaitingCall): Need {
+  const [[, accept]] = stepsFor(call);
+  return { kind: "approval", task: call.task, title: call.title, text: callText(call), next: accept, call };
 }
 
 function proposal(kind: "task" | "lesson", { id, title }: { id: string; title: string }): Need {

@@ -1,10 +1,11 @@
-import { openSessions } from "../session/open.ts";
+import { type OpenSession, openSessions } from "../session/open.ts";
 import { askToStop, leaveSteering } from "../session/steering.ts";
 import { UsageError } from "../workspace/errors.ts";
 import { readInbox } from "../workspace/inbox.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Decided } from "./decide.ts";
 import { taskNamed } from "./named.ts";
+import { wake } from "./pause.ts";
 
 export async function steer(workspace: Workspace, name: string, text: string): Promise<Decided> {
   if (!text.trim()) throw new UsageError("Give the words for the model.");
@@ -21,17 +22,16 @@ export async function steer(workspace: Workspace, name: string, text: string): P
 }
 
 export async function stop(workspace: Workspace, name: string): Promise<Decided> {
-  const { task, session } = await sessionOf(workspace, name);
+  const { task, session, parked } = await sessionOf(workspace, name);
   if (!session) return { ok: false, task, message: `No session is working on ${task}.` };
   askToStop(workspace.root, session, "You stopped it.");
-  return { ok: true, task, message: `The session on ${task} stops, and keeps its work as a checkpoint.` };
+  if (parked) wake(workspace.root);
+  const when = parked ? " at the next run, without making its call" : "";
+  return { ok: true, task, message: `The session on ${task} stops${when}, and keeps its work as a checkpoint.` };
 }
 
 /** By the session's own id, or its task's. */
-async function sessionOf(
-  workspace: Workspace,
-  name: string,
-): Promise<{ task: string; session?: string; allowance?: number | null }> {
+async function sessionOf(workspace: Workspace, name: string): Promise<Partial<OpenSession> & { task: string }> {
   const open = openSessions(workspace.root);
   const exact = open.find(({ session, task }) => name === session || name === task);
   if (exact) return exact;

@@ -1,6 +1,8 @@
 // Gathers what selection needs to know. It writes nothing outside `.cascade/`, and loads nothing heavy.
+
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { undecidedCall } from "../session/approvals.ts";
 import { type OpenSession, openSessions } from "../session/open.ts";
 import { formatDuration } from "../tasks/duration.ts";
 import type { Inbox, Task, Wait } from "../tasks/task.ts";
@@ -69,6 +71,7 @@ export async function survey(workspace: Workspace, options: { credentials: boole
     projects: Object.keys(settings.projects),
     engines: engineNames(settings),
     running: new Set(open.map(({ task }) => task)),
+    parked: new Set(open.filter((session) => undecidedCall(root, session)).map(({ task }) => task)),
     isMet: (wait, task) => isMet(workspace, history, wait, task),
     lastRun: (task) => Math.max(history.tasks.get(task.id)?.lastRun ?? 0, quietRuns.get(task.id) ?? 0) || undefined,
     coolsUntil(task) {

@@ -44,7 +44,11 @@ export async function capture(sandbox: Sandbox, command: string, options: Captur
 }
 
 /** The reduced output, and where the sandbox can read the rest of it. */
-export async function withWayToRest(sandbox: Sandbox, output: Capture, signal: AbortSignal): Promise<string> {
+export async function withWayToRest(
+  sandbox: Sandbox,
+  output: Pick<Capture, "text" | "cut" | "full">,
+  signal: AbortSignal,
+): Promise<string> {
   if (!output.cut) return output.text;
   // Written from inside, since the host must not follow a path that the sandbox could have made a link.
   const path = `${sandbox.room}/output/${digest(output.text).slice(0, 8)}.log`;

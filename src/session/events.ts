@@ -147,7 +147,18 @@ const eventSchema = z.discriminatedUnion("type", [
   event("request.started", {}),
   event("request.completed", { content: z.array(block), stop: z.string(), usage: tokens, cost: z.number().nullable() }),
   event("request.failed", { cause: z.string() }),
+  /** A call that waits for a person, and their word. Both come before its `tool.started`. */
+  event("call.parked", { call: z.object({ id: z.string(), tool: z.string(), input: z.unknown(), why: z.string() }) }),
+  event("call.decided", {
+    call: z.string(),
+    decision: z.union([
+      z.object({ approved: z.literal(true) }),
+      z.object({ approved: z.literal(false), reason: z.string() }),
+    ]),
+  }),
   event("tool.started", { id: z.string(), name: z.string(), input: z.unknown() }),
+  /** The call that has just started is about to leave the sandbox, for an MCP server. */
+  event("call.made", { tool: z.string() }),
   event("tool.completed", {
     id: z.string(),
     output: z.string(),

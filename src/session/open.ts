@@ -1,15 +1,19 @@
 // The sessions that have begun and are not yet in the journal, whether they are running or were interrupted.
+
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { namesIn, writeAtomically } from "../workspace/files.ts";
 import { isLocked, type Lock, tryLock } from "../workspace/lock.ts";
 import { readCache, stateDir } from "../workspace/state.ts";
+import type { ParkedCall } from "./approvals.ts";
 
 export interface OpenSession {
   session: string;
   task: string;
   /** What it may spend, which the day's budget sets aside until it ends. Null when it uses no model. */
   allowance: number | null;
+  /** The call that it stopped at, to wait for a person. */
+  parked?: ParkedCall | undefined;
 }
 
 export function sessionFolder(root: string, session: string): string {

@@ -1,4 +1,5 @@
 // A session's log, told as what the model saw and did.
+import { callText } from "./approvals.ts";
 import type { Logged } from "./events.ts";
 import type { Block } from "./message.ts";
 
@@ -57,6 +58,14 @@ export function tell(event: Logged): Told[] {
       return [{ kind: "result", text: event.output, failed: event.isError }];
     case "message":
       return [{ kind: "message", label: event.source, text: event.text }];
+    case "call.parked":
+      return [{ kind: "message", label: "parked", text: `${event.call.why}\n${callText(event.call)}` }];
+    case "call.decided": {
+      const { decision } = event;
+      return [
+        { kind: "message", label: "owner", text: decision.approved ? "Approved." : `Rejected: ${decision.reason}` },
+      ];
+    }
     case "session.resumed":
       return [{ kind: "message", label: "resumed", text: "Cascade was restarted here." }];
     case "engine.changed":

@@ -115,6 +115,7 @@ const coolingDown: Hold = (task, { world }) => {
 };
 
 const running: Hold = (task, { world, running }) => {
+  if (world.parked?.has(task.id)) return { code: "running", text: "a call waits for approval: see cascade review" };
   if (world.running.has(task.id)) return { code: "running", text: "a session is working on it" };
   if (task.paths.length === 0) return undefined;
   const rival = running.find(

@@ -36,6 +36,8 @@ export interface World {
   engines: readonly string[];
   /** Ids of the tasks that have a session under way. */
   running: ReadonlySet<string>;
+  /** Those of them whose session waits for a person to decide a call. */
+  parked?: ReadonlySet<string>;
   /** Asked about every kind of wait but `task` and `date`, which selection settles itself. */
   isMet(wait: Wait, task: Task): boolean;
   lastRun(task: Task): number | undefined;

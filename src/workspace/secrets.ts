@@ -11,9 +11,14 @@ export function keyVariables({ model, engines }: Settings): string[] {
   return [...Object.values(KEY_VARIABLES), ...models.flatMap((given) => given?.api_key_env ?? [])];
 }
 
+/** The variables that MCP servers are given. */
+export function serverVariables({ mcp }: Settings): string[] {
+  return Object.values(mcp).flatMap(({ env, token_env }) => token_env ?? env);
+}
+
 /** Values from Cascade's own environment that must never reach a journal, a log, a prompt or a commit. */
 export function knownSecrets({ env, settings }: Workspace): string[] {
-  const named = [...keyVariables(settings), settings.notify?.url_env];
+  const named = [...keyVariables(settings), ...serverVariables(settings), settings.notify?.url_env];
   return Object.entries(env).flatMap(([name, value]) =>
     value && value.length >= SHORTEST && (named.includes(name) || SECRET_NAME.test(name)) ? [value] : [],
   );

@@ -5,10 +5,19 @@ import { shutdownSignal } from "../exit.ts";
 import type { Invocation } from "../invocation.ts";
 import { Progress } from "../progress.ts";
 
-export default async function ({ dir, json, args: [id = ""] }: Invocation): Promise<number> {
+export default async function ({
+  dir,
+  json,
+  args: [id = ""],
+  options,
+}: Invocation<{ call?: string }>): Promise<number> {
   const workspace = await loadWorkspace(dir);
   using progress = new Progress();
-  const result = await approve(workspace, id, { signal: shutdownSignal(), onEvent: (event) => progress.check(event) });
+  const result = await approve(workspace, id, {
+    ...options,
+    signal: shutdownSignal(),
+    onEvent: (event) => progress.check(event),
+  });
   progress.clear();
   return answerDecision(workspace, result, json);
 }

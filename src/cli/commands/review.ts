@@ -1,6 +1,8 @@
+import { stepsFor, type WaitingCall } from "../../operator/calls/parking.ts";
 import type { Proposed } from "../../operator/memory/approval.ts";
 import { awaitingDecision, type Review } from "../../operator/review.ts";
 import { shellWord } from "../../operator/wording.ts";
+import { callText } from "../../session/approvals.ts";
 import { loadWorkspace } from "../../workspace/workspace.ts";
 import { EXIT } from "../exit.ts";
 import type { Invocation } from "../invocation.ts";
@@ -12,12 +14,17 @@ const DIFF_STYLES: Record<string, Style> = { "+": "green", "-": "red", "@": "cya
 
 export default async function ({ dir, json, args: [id] }: Invocation): Promise<number> {
   const workspace = await loadWorkspace(dir);
-  const { reviews: waiting, proposals } = await awaitingDecision(workspace, id);
-  const texts = [...waiting.map((review) => textOf(review, waiting.length > 1)), ...proposals.map(proposalText)];
-  if (json) printJson({ reviews: waiting, proposals });
+  const { reviews: waiting, proposals, calls } = await awaitingDecision(workspace, id);
+  const texts = [...calls.map(approvalText), ...waiting.map((review) => textOf(review, waiting.length > 1)), ...proposals.map(proposalText)];
+  if (json) printJson({ reviews: waiting, proposals, calls });
   else if (texts.length === 0) print(id ? `${id} has no result to review.` : "Nothing awaits review.");
   else print(texts.join(`\n\n${paint("dim", "─".repeat(60))}\n\n`));
   return EXIT.ok;
+}
+
+function approvalText(call: WaitingCall): string {
+  const steps = stepsFor(call).map(([label, step]) => `- ${label}: ${step}`);
+  return [paint("dim", `A call of ${call.task}. ${call.why}`), callText(call), steps.join("\n")].join("\n\n");
 }
 
 function proposalText({ kind, id, path, text, terms }: Proposed): string {

@@ -39,6 +39,6 @@ function show(result: SessionResult): void {
   print(
     `${label && paint("dim", label.padEnd(LABEL_WIDTH))}${paintOutcome(outcome, verdictLabel(result))}: ${message}`,
   );
-  if (journal)
-    print(`\n${table([["Journal", journal], ...next].map(([what = "", step = ""]) => [paint("bold", what), step]))}\n`);
+  const steps = journal ? [["Journal", journal], ...next] : next;
+  if (steps.length > 0) print(`\n${table(steps.map(([what = "", step = ""]) => [paint("bold", what), step]))}\n`);
 }

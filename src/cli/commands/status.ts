@@ -23,11 +23,7 @@ function show(now: Status): void {
       ...(paused ? [[paint("yellow", "paused"), 'no session starts until "cascade resume"']] : []),
       ...(daemon ? [["daemon", "running"]] : []),
       ...(sync ? [syncRow(sync)] : []),
-      ...sessions.map(({ task, interrupted, usage }) =>
-        interrupted
-          ? [paint("yellow", "interrupted"), `${task}: the next run resumes it`]
-          : [paint("green", "running"), `${task}${usage?.steps ? `: ${formatUsage(usage)}` : ""}`],
-      ),
+      ...sessions.map((session) => sessionRow(session, now)),
       ["next", next ? `${next.id} (${next.tier}); ${ready} ready` : "nothing is ready"],
       ...deferred.map(({ text, tasks }) => [paint("yellow", "held"), `${counted(tasks, "task")}: ${text}`]),
       [
@@ -49,6 +45,14 @@ function show(now: Status): void {
     if (needsYou.length > MOST_NEEDS) print(`${needsYou.length - MOST_NEEDS} more: see "cascade list".`);
   }
   printProblems(problems);
+}
+
+function sessionRow({ task, interrupted, parked, usage }: Status["sessions"][number], { needsYou }: Status): string[] {
+  const waits = needsYou.some(({ call }) => call?.task === task);
+  if (parked)
+    return [paint("yellow", "parked"), `${task}: ${waits ? "a call waits for you" : "the next run resumes it"}`];
+  if (interrupted) return [paint("yellow", "interrupted"), `${task}: the next run resumes it`];
+  return [paint("green", "running"), `${task}${usage?.steps ? `: ${formatUsage(usage)}` : ""}`];
 }
 
 function syncRow({ remote, unpushed, trouble }: NonNullable<Status["sync"]>): string[] {

@@ -1,10 +1,12 @@
 // A scheduler starts Cascade with next to no environment, so what it needs of yours is saved in a private file.
+
 import { chmodSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { shellWord } from "../../operator/wording.ts";
 import { CERTIFICATE_VARIABLES } from "../../sandbox/view/system.ts";
 import { INSTALLATION_VARIABLES, PLAIN_VARIABLES } from "../../sandbox/view/toolchains.ts";
 import { readIfThere } from "../../workspace/files.ts";
+import { serverVariables } from "../../workspace/secrets.ts";
 import type { Service } from "./service.ts";
 
 /** Besides those that the settings name, and those that the sandbox passes on. */
@@ -17,7 +19,7 @@ const NEEDED = [
 
 /** Saves what this shell has, and keeps the file's other lines. `missing` are named by settings, and not in it. */
 export function saveEnvironment({ workspace, envFile, path }: Service): { saved: string[]; missing: string[] } {
-  const named = variablesIn(workspace.settings);
+  const named = [...new Set([...variablesIn(workspace.settings), ...serverVariables(workspace.settings)])];
   const listed = [...named, ...INSTALLATION_VARIABLES, ...CERTIFICATE_VARIABLES];
   const isNeeded = (name: string): boolean => listed.includes(name) || NEEDED.some((rule) => rule.test(name));
   const saved = Object.entries({ ...workspace.env, PATH: path }).filter(

@@ -8,7 +8,7 @@ import type { Engine, Job, SubAgent } from "../engine.ts";
 import type { Model } from "../model.ts";
 import { SUB_AGENT_TOOLS, TOOLS } from "../tools/all.ts";
 import { delegateTo } from "../tools/delegate.ts";
-import { specOf, type Tool } from "../tools/tool.ts";
+import { specOf, type Tool, type Toolset } from "../tools/tool.ts";
 import { answerCalls, CUT_SHORT } from "./calls.ts";
 import { isFull, needsLongCache, needsWarning, RESET_WARNING } from "./context.ts";
 
@@ -20,15 +20,21 @@ interface Agent {
   model: Model;
   price: Price | undefined;
   tools: readonly Tool[];
+  toolsets: readonly Toolset[];
   subAgent?: SubAgent;
 }
 
-export function agentEngine(model: Model, price: Price | undefined): Engine {
+export function agentEngine(model: Model, price: Price | undefined, toolsets: readonly Toolset[] = []): Engine {
+  const added = toolsets.flatMap(({ tools }) => tools);
   return {
     repairs: true,
     work(job) {
-      const delegate = delegateTo((subAgent) => work({ job, model, price, tools: SUB_AGENT_TOOLS, subAgent }));
-      return work({ job, model, price, tools: [...TOOLS, delegate] });
+      const shared = { job, model, price, toolsets };
+      const delegate = delegateTo((subAgent) => work({ ...shared, tools: [...SUB_AGENT_TOOLS, ...added], subAgent }));
+      return work({ ...shared, tools: [...TOOLS, delegate, ...added] });
+    },
+    async close() {
+      await Promise.all(toolsets.map((toolset) => toolset.close?.()));
     },
   };
 }
@@ -55,9 +61,11 @@ async function current(agent: Agent): Promise<Conversation> {
 }
 
 async function restart(agent: Agent): Promise<Conversation> {
-  const { job, tools, subAgent } = agent;
+  const { job, tools, toolsets, subAgent } = agent;
   const prompt = await job.prompt(subAgent);
-  job.log.append({ type: "context.started", thread: subAgent?.thread, tools: tools.map(specOf), ...prompt });
+  const introductions = await Promise.all(toolsets.map((toolset) => toolset.introduce?.(job)));
+  const system = [prompt.system, ...introductions.filter(Boolean)].join("\n\n");
+  job.log.append({ type: "context.started", thread: subAgent?.thread, tools: tools.map(specOf), ...prompt, system });
   return current(agent);
 }
 

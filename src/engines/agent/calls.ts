@@ -7,6 +7,11 @@ import { refusal, type Tool, type ToolResult } from "../tools/tool.ts";
 export const CUT_SHORT = new Set(["max_tokens", "schema_enforcement_failed", "model_context_window_exceeded"]);
 
 const WAS_CUT = "Your reply was cut off, so nothing in it was run. Go on in smaller steps.";
+const WAS_INTERRUPTED =
+  "Interrupted: Cascade was restarted during this call, and background processes are gone. See how far it got before you repeat it.";
+
+/** The way to make a call, or the result that it gets instead. */
+type Plan = (() => Promise<ToolResult>) | ToolResult;
 
 /** Gives every call of the last reply its result, running none of them twice. */
 export async function answerCalls(job: Job, tools: readonly Tool[], conversation: Conversation): Promise<void> {
@@ -19,12 +24,14 @@ export async function answerCalls(job: Job, tools: readonly Tool[], conversation
 
   for (const call of unanswered) {
     const { id, name, input } = call;
-    if (!call.interrupted) log.append({ type: "tool.started", thread, id, name, input });
     const isLate = ended && !tools.some((tool) => tool.name === name && tool.runsAfterEnding);
-    let result: ToolResult;
-    if (wasCut) result = refusal(WAS_CUT);
-    else if (wasRefused || isLate) result = refusal("Not run: your turn had ended.");
-    else result = await runCall(job, tools, call);
+    let plan: Plan;
+    if (wasCut) plan = refusal(WAS_CUT);
+    else if (wasRefused || isLate) plan = refusal("Not run: your turn had ended.");
+    else plan = await planCall(job, tools, call);
+
+    if (!call.interrupted) log.append({ type: "tool.started", thread, id, name, input });
+    const result = typeof plan === "function" ? await plan() : plan;
     ended ||= result.ending !== undefined;
     log.append({
       type: "tool.completed",
@@ -41,18 +48,24 @@ export async function answerCalls(job: Job, tools: readonly Tool[], conversation
     log.append({ type: "message", thread, source: "notice", text: WAS_CUT });
 }
 
-async function runCall(job: Job, tools: readonly Tool[], { name, input, interrupted }: Call): Promise<ToolResult> {
+/** Settles all that can be settled before a call's intent is logged. */
+async function planCall(job: Job, tools: readonly Tool[], { name, input, interrupted }: Call): Promise<Plan> {
   const tool = tools.find((known) => known.name === name);
-  if (interrupted && !tool?.resumes) {
-    return refusal(
-      "Interrupted: Cascade was restarted during this call, and background processes are gone. See how far it got before you repeat it.",
-    );
-  }
+  if (interrupted && !tool?.resumes) return refusal(WAS_INTERRUPTED);
   if (!tool) return refusal(`There is no tool "${name}". Use one of: ${tools.map((known) => known.name).join(", ")}.`);
 
   const parsed = tool.input.safeParse(input);
-  if (parsed.success) return tool.run(parsed.data, job);
-  return refusal(
-    `Bad arguments for ${name}. ${parsed.error.issues.map(({ path, message }) => `${path.join(".")}: ${message}.`).join(" ")}`,
-  );
+  if (!parsed.success) {
+    const faults = parsed.error.issues.map(({ path, message }) => `${path.join(".")}: ${message}.`);
+    return refusal(`Bad arguments for ${name}. ${faults.join(" ")}`);
+  }
+
+  const action = await tool.action?.(parsed.data, job);
+  if (action && "output" in action) return action;
+  const permission = action && (await job.permit(action));
+  if (permission && !permission.allowed) return refusal(permission.why);
+  return async () => {
+    const result = await tool.run(parsed.data, job);
+    return permission?.note ? { ...result, output: `${result.output}\n${permission.note}` } : result;
+  };
 }

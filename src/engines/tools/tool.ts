@@ -1,7 +1,7 @@
 import * as z from "zod";
 import type { Ending, Memo } from "../../session/events.ts";
 import type { ToolSpec } from "../../session/message.ts";
-import type { Job } from "../engine.ts";
+import type { Action, Job } from "../engine.ts";
 
 export interface ToolResult {
   output: string;
@@ -19,7 +19,17 @@ export interface Tool<Input = unknown> {
   resumes?: true;
   /** It is run even when an earlier call of the same reply has ended the turn. */
   runsAfterEnding?: true;
+  /** For a tool whose calls need permission: what this one would do, or why it cannot be made at all. */
+  action?(input: Input, job: Job): Promise<Action | ToolResult>;
   run(input: Input, job: Job): Promise<ToolResult>;
+}
+
+/** Tools that the settings add to the built-in ones. */
+export interface Toolset {
+  tools: readonly Tool[];
+  /** What the system prompt says of them. */
+  introduce?(job: Job): Promise<string>;
+  close?(): Promise<void>;
 }
 
 /** Lets the type of `run`'s input follow from the schema. */

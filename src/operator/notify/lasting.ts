@@ -70,7 +70,9 @@ function afterDeferral(workspace: Workspace, before: Lasting[], result: SessionR
 function afterWork(workspace: Workspace, before: Lasting[], result: SessionResult): Lasting[] {
   // A session under way may yet meet the same trouble.
   const isOver = ({ reason }: Lasting): boolean =>
-    result.outcome === "idle" ? openSessions(workspace.root).length === 0 : RULES[reason].isEndedBy(result, workspace);
+    result.outcome === "idle"
+      ? openSessions(workspace.root).every(({ parked }) => parked)
+      : RULES[reason].isEndedBy(result, workspace);
   const ended = before.filter(isOver);
   for (const { reason, since } of ended.filter(({ told }) => told)) {
     const text = `Work is no longer deferred (${reason}), after ${formatDuration(workspace.clock.now() - since)}.`;

@@ -13,7 +13,7 @@ import { shellWord, verdictLabel } from "../wording.ts";
 export const OUTBOX = "notices";
 
 interface News {
-  event: "review" | "question" | "triage" | "deferred" | "recovered";
+  event: "review" | "approval" | "question" | "triage" | "deferred" | "recovered";
   text: string;
   task?: string;
   session?: string;

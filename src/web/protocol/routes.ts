@@ -56,9 +56,9 @@ export const ROUTES = {
     }),
   },
   "GET /api/reviews": {
-    summary: "Results that await review, with their diffs, and proposals: all, or one task's",
+    summary: "Results that await review, with their diffs, proposals and calls: all, or one task's",
     input: z.object({ task: task.optional() }),
-    output: z.object({ reviews: z.array(shapes.review), proposals: z.array(shapes.proposal) }),
+    output: z.object({ reviews: z.array(shapes.review), proposals: z.array(shapes.proposal), calls: z.array(shapes.call) }),
   },
   "GET /api/journal": {
     summary: "A page of the journal, newest first; `older` is the next page's `before`",
@@ -113,16 +113,17 @@ export const ROUTES = {
     output: z.object({ ok: z.boolean(), message: text, id: text, path: text }),
   },
   "POST /api/approve": {
-    summary: "Merge a result, or release a proposal",
+    summary: "Merge a result, release a proposal, or allow a call",
     input: z.strictObject({
       task,
       commit: text.min(1).nullable().describe("The commit that the person saw. Null for what has none."),
+      call: text.min(1).optional().describe("The id of the call that the person saw."),
     }),
     output: answer,
   },
   "POST /api/reject": {
-    summary: "Send a result back with a reason, or decline a proposal",
-    input: z.strictObject({ task, reason: text }),
+    summary: "Send a result back with a reason, or decline a proposal or a call",
+    input: z.strictObject({ task, reason: text, call: text.min(1).optional() }),
     output: answer,
   },
   "POST /api/answer": {

@@ -27,13 +27,26 @@ export const task = z
   })
   .meta({ id: "Task" });
 
+export const call = z
+  .object({
+    id: text.describe("Goes with the decision, so that no other call is decided."),
+    task: text,
+    title: text,
+    session: text,
+    tool: text,
+    input: z.unknown(),
+    why: text.describe("Why it needs approval."),
+  })
+  .meta({ id: "Call" });
+
 export const need = z
   .object({
-    kind: z.enum(["review", "question", "proposal", "triage", "waiting"]),
+    kind: z.enum(["approval", "review", "question", "proposal", "triage", "waiting"]),
     task: text.describe("For a proposed lesson, the lesson's id."),
     title: text,
     text,
     next: text.describe("The command, or the edit, that deals with it."),
+    call: call.optional().describe("For an approval."),
   })
   .meta({ id: "Need" });
 
@@ -42,6 +55,7 @@ export const openSession = z.object({
   task: text,
   title: text,
   interrupted: z.boolean(),
+  parked: z.boolean(),
   usage: usageSchema.nullable(),
   limits: z.object({
     steps: count,

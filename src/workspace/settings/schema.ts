@@ -6,6 +6,7 @@ import { DEFAULT_LIMITS, LIMIT_KINDS, type Limits } from "../../tasks/limits.ts"
 import { LANDINGS } from "../../tasks/task.ts";
 import { checkEngines, engines, price } from "./engines.ts";
 import { github, sources } from "./intake.ts";
+import { mcp } from "./tools.ts";
 import {
   bytes,
   count,
@@ -96,6 +97,7 @@ const settings = section({
   fallback: text.optional().describe("The engine that takes over while a task's own is out of quota."),
   engines: engines.default({}),
   model: model.prefault({}),
+  mcp: mcp.default({}).describe("MCP servers whose tools the built-in engine may call."),
   limits: limits.transform((given): Limits => ({ ...DEFAULT_LIMITS, ...given })).prefault({}),
   sandbox: sandbox.transform((given) => ({ ...DEFAULT_SANDBOX, ...given })).prefault({}),
   schedule: schedule.default("*/30 * * * *").describe("When the daemon wakes, whatever else wakes it."),
