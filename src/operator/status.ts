@@ -1,5 +1,5 @@
-import { callText } from "../session/approvals.ts";
 import { basename } from "node:path";
+import { callText } from "../session/approvals.ts";
 import { usageOf } from "../session/budget.ts";
 import { DamagedLog, readLog } from "../session/log.ts";
 import { isRunning, type OpenSession } from "../session/open.ts";
@@ -94,7 +94,11 @@ export async function status(workspace: Workspace): Promise<Status> {
   };
 }
 
-function sessionOf(workspace: Workspace, { inbox }: Survey, { session, task: id, allowance, parked }: OpenSession): Underway {
+function sessionOf(
+  workspace: Workspace,
+  { inbox }: Survey,
+  { session, task: id, allowance, parked }: OpenSession,
+): Underway {
   const { root, settings } = workspace;
   const task = inbox.tasks.find((other) => other.id === id);
   const { steps, tokens, execution } = task ? limitsOf(workspace, task) : settings.limits;

@@ -3,7 +3,12 @@ import { loadWorkspace } from "../../workspace/workspace.ts";
 import { answerDecision } from "../decision.ts";
 import type { Invocation } from "../invocation.ts";
 
-export default async function ({ dir, json, args: [id = "", ...reason], options }: Invocation<{ call?: string }>): Promise<number> {
+export default async function ({
+  dir,
+  json,
+  args: [id = "", ...reason],
+  options,
+}: Invocation<{ call?: string }>): Promise<number> {
   const workspace = await loadWorkspace(dir);
   return answerDecision(workspace, await reject(workspace, id, reason.join(" "), options), json);
 }

@@ -15,7 +15,11 @@ const DIFF_STYLES: Record<string, Style> = { "+": "green", "-": "red", "@": "cya
 export default async function ({ dir, json, args: [id] }: Invocation): Promise<number> {
   const workspace = await loadWorkspace(dir);
   const { reviews: waiting, proposals, calls } = await awaitingDecision(workspace, id);
-  const texts = [...calls.map(approvalText), ...waiting.map((review) => textOf(review, waiting.length > 1)), ...proposals.map(proposalText)];
+  const texts = [
+    ...calls.map(approvalText),
+    ...waiting.map((review) => textOf(review, waiting.length > 1)),
+    ...proposals.map(proposalText),
+  ];
   if (json) printJson({ reviews: waiting, proposals, calls });
   else if (texts.length === 0) print(id ? `${id} has no result to review.` : "Nothing awaits review.");
   else print(texts.join(`\n\n${paint("dim", "─".repeat(60))}\n\n`));

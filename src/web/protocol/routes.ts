@@ -58,7 +58,11 @@ export const ROUTES = {
   "GET /api/reviews": {
     summary: "Results that await review, with their diffs, proposals and calls: all, or one task's",
     input: z.object({ task: task.optional() }),
-    output: z.object({ reviews: z.array(shapes.review), proposals: z.array(shapes.proposal), calls: z.array(shapes.call) }),
+    output: z.object({
+      reviews: z.array(shapes.review),
+      proposals: z.array(shapes.proposal),
+      calls: z.array(shapes.call),
+    }),
   },
   "GET /api/journal": {
     summary: "A page of the journal, newest first; `older` is the next page's `before`",
