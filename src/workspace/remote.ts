@@ -18,6 +18,9 @@ const NAMED_REFS_ONLY = [
   "fetch.pruneTags=false",
 ].flatMap((setting) => ["-c", setting]);
 
+const BOILERPLATE =
+  /^(hint:|To |Please make sure|and the repository exists|fatal: Could not read from|error: failed to push)/;
+
 /** Runs a git command that reaches a remote, with the person's own ssh and credential settings. Gives what went wrong. */
 export async function reachRemote(
   repo: string,
@@ -29,10 +32,14 @@ export async function reachRemote(
     if (ended.status !== 0) signal.throwIfAborted();
     return ended;
   });
-  if (result === TIMED_OUT) return `it did not answer in ${formatDuration(patience)}`;
-  if (result.status === 0) return undefined;
-  const said = result.stderr.split(/[\r\n]+/).filter((line) => !line.startsWith("hint:"));
-  return redact(said.slice(0, 4).join(" ").replace(/\s+/g, " ")) || `git ${args[0]} failed`;
+  if (result === TIMED_OUT) return `it did not answer in ${formatDuration(patience)}.`;
+  return result.status === 0 ? undefined : gist(result.stderr) || "git failed, and did not say why.";
+}
+
+function gist(stderr: string): string {
+  const lines = stderr.split(/[\r\n]+/).filter((line) => line.trim() && !BOILERPLATE.test(line));
+  const sentences = lines.slice(0, 3).map((line) => line.replace(/^(fatal|error): /, "").replace(/[.:\s]*$/, "."));
+  return redact(sentences.join(" ").replace(/\s+/g, " ").trim());
 }
 
 /** Clones or updates a project that is named by URL. Gives what went wrong, or nothing. */
