@@ -13,7 +13,7 @@ import { listTasks } from "../operator/tasks.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Given, Reply, RouteName } from "./protocol/routes.ts";
 
-type Frozen<Value> = { readonly [Key in keyof Value]: Frozen<Value[Key]> };
+type Frozen<Value> = unknown extends Value ? unknown : { readonly [Key in keyof Value]: Frozen<Value[Key]> };
 
 export type Handler<Name extends RouteName> = (
   workspace: Workspace,
