@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { openSessions } from "../session/open.ts";
 import { PRIORITIES } from "../tasks/task.ts";
 import { commitPaths, openBooks } from "../workspace/bookkeeping.ts";
-import { Deferral } from "../workspace/errors.ts";
+import { Deferral, UsageError } from "../workspace/errors.ts";
 import { readIfThere } from "../workspace/files.ts";
 import { createFile, rewriteFile } from "../workspace/inbox/rewrite.ts";
 import { readHistory } from "../workspace/journal/history.ts";
@@ -81,7 +81,7 @@ async function plan(
       else changes.push({ ...played, subject, reports, before });
       if (played && played.heard?.made !== standing.heard?.made) room--;
     } catch (error) {
-      if (!(error instanceof Deferral)) throw error;
+      if (!(error instanceof Deferral || error instanceof UsageError)) throw error;
       held.push(routed(subject, "held", error.message));
     }
   }

@@ -14,10 +14,11 @@ export interface Decided {
   message: string;
 }
 
-interface Decision {
+export interface Decision {
   kind: Exclude<Facts["kind"], "session">;
   commit: string | null;
   text: string;
+  heard?: string[];
 }
 
 /** A decision is made on the workspace as it truly stands: with a killed run's writes finished, and the remote's pulled. */
@@ -40,8 +41,19 @@ export async function decide(
   await syncUnderLock(workspace, {});
 }
 
-function entryFor(workspace: Workspace, task: Task, { kind, commit, text }: Decision): Record<string, string> {
-  const facts: Facts = { format: 1, kind, task: task.id, ended: new Date(workspace.clock.now()).toISOString(), commit };
+export function entryFor(
+  workspace: Workspace,
+  task: Task,
+  { kind, commit, text, heard }: Decision,
+): Record<string, string> {
+  const facts: Facts = {
+    format: 1,
+    kind,
+    task: task.id,
+    ended: new Date(workspace.clock.now()).toISOString(),
+    commit,
+    heard,
+  };
   const entry = redact(formatEntry(facts, `# ${task.title}\n\n${text}`), knownSecrets(workspace));
   return { [entryPath(newId(workspace), `${task.id}-${kind}`)]: entry };
 }

@@ -22,6 +22,7 @@ import { lessonsFor } from "./memory/lessons.ts";
 import type { Session } from "./session.ts";
 import { termsOf } from "./terms.ts";
 import { endTrouble, setupSubject } from "./troubles.ts";
+import { projectFor } from "./workers.ts";
 
 const ROUNDS = 3;
 
@@ -42,11 +43,11 @@ async function attemptTask(session: Session): Promise<Conclusion> {
   using assignment = await followTask(session);
   const { task, signal } = assignment;
   const limits = { ...limitsOf(workspace, task), cost: started.allowance };
-  const site = { ...session.site, signal, patience: limits.check };
+  const site = { ...session.site, project: projectFor(task, session.site.project), signal, patience: limits.check };
   const lessons = await lessonsFor(session);
 
   await setUp(site, site.base);
-  endTrouble(workspace, setupSubject(site.project));
+  endTrouble(workspace, setupSubject(session.site.project));
   // A chore is there to notice what changes with time, so it never trusts an old baseline.
   const fresh = started.chore && !log.last("checkout.ready");
   const baseline = await baselineOf(site, termsOf(site, assignment, lessons).rules.checks, { fresh });

@@ -8,6 +8,7 @@ import { digest } from "../workspace/digest.ts";
 import type { Attempt } from "./job.ts";
 import type { Session } from "./session.ts";
 import { termsOf } from "./terms.ts";
+import { heldToRules } from "./workers.ts";
 
 type Finished = Extract<Ending, { kind: "finished" }>;
 
@@ -38,11 +39,11 @@ export async function handIn(attempt: Attempt, { summary, justify }: Finished): 
     baseline: isCurrent ? attempt.baseline : await baselineOf(site, rules.checks, { fresh: false }),
     produces: task.produces,
     prove: task.prove,
-    mayChangeNothing: task.run !== undefined || started.chore,
+    mayChangeNothing: task.run !== undefined || started.chore || task.worker === "sweep",
     conflicts: started.conflicts,
     justify,
   });
-  return { ...verdict, key };
+  return { ...(await heldToRules(task, site, verdict)), key };
 }
 
 /** A session's work is always one commit on its base, whatever was committed inside the sandbox. */

@@ -4,6 +4,7 @@ import { isClosed } from "../tasks/task.ts";
 import { branchFor, setBranch } from "../workspace/branches.ts";
 import { setRef } from "../workspace/index-lock.ts";
 import { readHistory } from "../workspace/journal/history.ts";
+import { landingOf } from "../workspace/project.ts";
 import { readOwnTask } from "./assignment.ts";
 import { land } from "./landing.ts";
 import type { Session } from "./session.ts";
@@ -41,9 +42,9 @@ export async function keepWork(session: Session, conclusion: Conclusion): Promis
   log.append({ type: "landing.completed", landing, cause });
 }
 
-/** Only what a check has passed. A task born of an event must ask for it itself. */
+/** Only what a check has passed. */
 async function mergesUnasked(session: Session, { outcome, checks = [] }: Conclusion): Promise<boolean> {
   const task = (await readOwnTask(session))?.task;
   if (!task || isClosed(task.state) || outcome !== "verified" || checks.length === 0) return false;
-  return (task.land ?? (task.origin === "event" ? "branch" : session.site.project.land)) === "merge";
+  return landingOf(task, session.site.project) === "merge";
 }

@@ -8,9 +8,11 @@ import { layoutOf } from "../workspace/layout.ts";
 import { allProjects, projectNamed } from "../workspace/project.ts";
 import { fetchProject } from "../workspace/remote.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { type Decision, entryFor } from "./decide.ts";
 import { collectGarbage, requireDiskSpace } from "./garbage/collect.ts";
 import { archiveUnusedLessons } from "./memory/archive.ts";
 import type { Observer } from "./observer.ts";
+import { askAboutWaits } from "./pulls/waits.ts";
 import { settledReviews } from "./settle.ts";
 import { type Survey, survey } from "./survey.ts";
 import { syncUnderLock } from "./sync/sync.ts";
@@ -21,6 +23,8 @@ export interface Consequence {
   task: Task;
   edit: TaskEdit;
   why: string;
+  /** For what a person decided elsewhere, and later sessions must know. */
+  decision?: Decision;
 }
 
 export async function tieLooseEnds(workspace: Workspace, observer: Observer, deadline: AbortSignal): Promise<void> {
@@ -33,11 +37,12 @@ export async function tieLooseEnds(workspace: Workspace, observer: Observer, dea
   await endMendedSetups(workspace);
 
   let known = await survey(workspace, { credentials: false });
-  const settled = await settledReviews(workspace, known, deadline);
+  const settled = await settledReviews(workspace, known, observer, deadline);
   await apply(workspace, settled, observer);
 
   // A task that was just merged may be what another waits for.
-  if (settled.length > 0) known = await survey(workspace, { credentials: false });
+  const hasAsked = await askAboutWaits(workspace, known.inbox.tasks, observer, deadline);
+  if (settled.length > 0 || hasAsked) known = await survey(workspace, { credentials: false });
   const cleared = clearedWaits(known);
   await apply(workspace, cleared, observer);
   if (settled.length + cleared.length > 0) await syncUnderLock(workspace, { observer, signal: deadline });
@@ -61,8 +66,10 @@ function clearedWaits({ inbox, world }: Survey): Consequence[] {
 
 async function apply(workspace: Workspace, consequences: readonly Consequence[], observer: Observer): Promise<void> {
   const lines = consequences.map(({ task, why }) => `${task.id} ${why}`);
+  const entries = consequences.map(({ task, decision }) => decision && entryFor(workspace, task, decision));
   await keepBooks(workspace, {
     message: `Tie up loose ends\n\n${lines.slice(0, 100).join("\n")}`,
+    files: Object.assign({}, ...entries),
     edits: consequences,
   });
   for (const line of lines) observer.note?.("loose ends", line);

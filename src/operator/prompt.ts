@@ -16,7 +16,7 @@ import { INVITATION, mayPropose, openingLessons } from "./memory/reminders.ts";
 import { type Terms, termsOf } from "./terms.ts";
 
 /** In characters. */
-const CAPS = { baseline: 3000, entry: 3000, diff: 6000, output: 3000 };
+const CAPS = { baseline: 3000, entry: 3000, feedback: 12_000, diff: 6000, output: 3000 };
 const EARLIER_SESSIONS = 2;
 
 const DIFF_SO_FAR = `export GIT_DIR=../git GIT_WORK_TREE=.
@@ -90,7 +90,9 @@ async function earlierAttempts(attempt: Attempt): Promise<string> {
   const sessions = entries.filter(({ facts }) => facts.kind === "session").slice(-EARLIER_SESSIONS);
   const told = entries.filter((entry) => entry.facts.kind !== "session" || sessions.includes(entry));
   return paragraphs([
-    ...told.map(({ body }) => capped(withoutNextSteps(body).replace(/^#/gm, "##"), "This entry", CAPS.entry)),
+    ...told.map(({ body, facts }) =>
+      capped(withoutNextSteps(body).replace(/^#/gm, "##"), "This entry", "heard" in facts ? CAPS.feedback : CAPS.entry),
+    ),
     entries.at(-1)?.facts.kind === "rejection" && mayPropose(attempt) && INVITATION,
   ]);
 }

@@ -23,6 +23,7 @@ import { postSession } from "./notify/notice.ts";
 import type { SessionResult } from "./result.ts";
 import { hasWorked, type Session } from "./session.ts";
 import { endTrouble } from "./troubles.ts";
+import { exhibitsOf } from "./workers.ts";
 
 const MAY_RUN: readonly State[] = ["backlog", "todo", "active"];
 
@@ -63,7 +64,8 @@ export async function record(session: Session, conclusion: Conclusion): Promise<
   if (task && conclusion.outcome !== "deferred" && usedModel(session))
     endTrouble(workspace, engineOf(session, task).service);
   // A task that the person has closed meanwhile needs nobody.
-  if (task && !isClosed(task.state)) postSession(workspace, facts, aftermath, task.path);
+  if (task && !isClosed(task.state))
+    postSession(workspace, facts, aftermath, task.path, await exhibitsOf(task, session, facts));
   close(session, journal);
   const { outcome, reason, evidence, branch, commit, usage } = facts;
   const message = [conclusion.cause, log.last("landing.completed")?.cause].filter(Boolean).join(" ");

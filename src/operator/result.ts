@@ -15,6 +15,8 @@ export interface SessionResult {
   branch: string | null;
   commit: string | null;
   journal: string | null;
+  /** The address of the pull request, with `land: pr`. */
+  pull?: string;
   usage: Usage;
   /** The cause, in a sentence or two. */
   message: string;

@@ -13,6 +13,7 @@ import { tieLooseEnds } from "./loose-ends.ts";
 import { notify } from "./notify/notify.ts";
 import type { Observer } from "./observer.ts";
 import { requireUnpaused } from "./pause.ts";
+import { offered } from "./pulls/offer.ts";
 import { record } from "./record.ts";
 import type { SessionResult } from "./result.ts";
 import { openSession } from "./session.ts";
@@ -111,6 +112,7 @@ export async function work(workspace: Workspace, claimed: Claimed, wishes: Wishe
   }
   if (chore || result.outcome === "deferred") wishes.passOver.add(task.id);
   await sync(workspace, wishes);
+  result = await offered(workspace, result, wishes.signal);
   await notify(workspace, result, wishes);
   return result;
 }

@@ -7,9 +7,10 @@ import { askGit, git } from "../workspace/git.ts";
 import type { Entry, SessionFacts } from "../workspace/journal/entry.ts";
 import { readSessionEntry } from "../workspace/journal/read.ts";
 import type { History } from "../workspace/journal/summary.ts";
-import { type Project, projectNamed } from "../workspace/project.ts";
+import { landingOf, type Project, projectNamed } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Consequence } from "./loose-ends.ts";
+import type { Observer } from "./observer.ts";
 import type { Survey } from "./survey.ts";
 
 export interface Waiting {
@@ -39,16 +40,24 @@ export async function waitingResult(workspace: Workspace, history: History, task
 export async function settledReviews(
   workspace: Workspace,
   known: Survey,
+  observer: Observer,
   deadline: AbortSignal,
 ): Promise<Consequence[]> {
   const settled: Consequence[] = [];
   for (const task of known.inbox.tasks.filter(({ state }) => state === "ready_for_review")) {
     deadline.throwIfAborted();
     const waiting = await waitingResult(workspace, known.history, task);
-    const consequence =
-      waiting && existsSync(waiting.project.repo)
-        ? await settle(waiting, workspace.settings.sync !== undefined)
-        : undefined;
+    if (!waiting || !existsSync(waiting.project.repo)) continue;
+    let consequence = await settle(waiting, workspace.settings.sync !== undefined);
+    // Git can show that a pull request was merged, but only GitHub knows why its branch is gone.
+    if (landingOf(task, waiting.project) === "pr" && !consequence?.isMerged) {
+      const { followPull } = await import("./pulls/follow.ts");
+      consequence = await followPull(
+        { workspace, observer, signal: deadline },
+        waiting,
+        known.history.tasks.get(task.id),
+      );
+    }
     if (consequence) settled.push(consequence);
   }
   return settled;
@@ -62,13 +71,13 @@ export function stateOnceMerged(task: Task): "todo" | "done" {
 async function settle(
   { task, entry, project, branch, commit }: Waiting,
   isShared: boolean,
-): Promise<Consequence | undefined> {
+): Promise<(Consequence & { isMerged?: true }) | undefined> {
   const [base, tip] = await Promise.all([tipOf(project, entry.facts.into), tipOf(project, branch)]);
   if (!base) return undefined;
 
   for (const version of new Set([commit, tip ?? commit])) {
     if (await isMerged(project.repo, version, base))
-      return { task, edit: { state: stateOnceMerged(task) }, why: `was merged from ${branch}` };
+      return { task, edit: { state: stateOnceMerged(task) }, why: `was merged from ${branch}`, isMerged: true };
   }
   // Another clone may have made the result, and its branch is then only on a remote.
   if (tip || (await git(project.repo, ["for-each-ref", `refs/remotes/*/${branch}`]))) return undefined;

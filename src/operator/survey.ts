@@ -17,6 +17,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { attemptsUsed, coolsUntil, readQuietRuns, wasEdited } from "./attempts.ts";
 import { budgetHold, type Day, today } from "./day.ts";
 import { engineNow } from "./fallback.ts";
+import { isSettled, readFates } from "./pulls/waits.ts";
 import { readTroubles, setupSubject, type Trouble } from "./troubles.ts";
 
 export interface Survey {
@@ -92,6 +93,8 @@ function isMet(workspace: Workspace, history: History, wait: Wait, task: Task): 
       return [workspace.root, projectOf(workspace, task).repo].some((folder) => existsSync(resolve(folder, wait.ref)));
     case "env":
       return Boolean(workspace.env[wait.ref]);
+    case "github":
+      return isSettled(readFates(workspace.root), wait);
     case "triage":
       return wasEdited(task, history.tasks.get(task.id));
     default:

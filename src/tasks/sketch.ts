@@ -3,7 +3,16 @@ import { waitText } from "./dialects/gptme.ts";
 import type { Fields } from "./fields.ts";
 import { isSchedule } from "./schedule.ts";
 import { bare, quoted } from "./spelling.ts";
-import { ALLOWANCES, LANDINGS, PRIORITIES, type Priority, type Task, type TaskSketch, type Wait } from "./task.ts";
+import {
+  ALLOWANCES,
+  LANDINGS,
+  PRIORITIES,
+  type Priority,
+  type Task,
+  type TaskSketch,
+  type Wait,
+  WORKERS,
+} from "./task.ts";
 import { readLimits } from "./task-limits.ts";
 import { type Key, priorityNamed, saysNone, truthNamed } from "./vocabulary.ts";
 import { parseWait } from "./wait.ts";
@@ -45,6 +54,8 @@ export function sketchTask(fields: Fields, timezone: string | undefined, own: Ow
     engine,
     model: fields.text("model"),
     land: choose(fields, "land", fields.text("land"), LANDINGS),
+    // People use this key for other things too, so only these words mean anything.
+    worker: WORKERS.find((name) => name === fields.text("worker", [])),
     schedule: readSchedule(fields),
     when: choose(fields, "when", fields.optional("when"), ["failing"] as const),
     ...own,

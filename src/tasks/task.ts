@@ -12,7 +12,8 @@ export const STATES = [
 ] as const;
 export const PRIORITIES = ["urgent", "high", "medium", "low"] as const;
 export const ALLOWANCES = ["tests", "checks", "dependencies", "suppressions", "workspace"] as const;
-export const LANDINGS = ["branch", "merge"] as const;
+export const LANDINGS = ["branch", "merge", "pr"] as const;
+export const WORKERS = ["upgrade", "remediation", "sweep"] as const;
 
 export type State = (typeof STATES)[number];
 export type Priority = (typeof PRIORITIES)[number];
@@ -69,6 +70,7 @@ export interface Task {
   engine?: string;
   model?: string;
   land?: Landing;
+  worker?: (typeof WORKERS)[number];
   /** Set on a chore: a cron pattern or an interval, known to be readable. */
   schedule?: string;
   when?: "failing";
@@ -139,6 +141,7 @@ export function completeTask(path: string, sketch: TaskSketch): Task {
     engine: sketch.engine,
     model: sketch.model,
     land: sketch.land,
+    worker: sketch.worker,
     schedule: sketch.schedule,
     when: sketch.when,
   };

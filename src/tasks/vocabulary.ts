@@ -28,6 +28,7 @@ const KEYS = {
   engine: [],
   model: [],
   land: [],
+  worker: [],
   schedule: ["recur"],
   when: [],
 } satisfies Record<string, string[]>;

@@ -75,17 +75,28 @@ export async function withFiles(
   files: ReadonlyMap<string, Buffer | undefined>,
   modeOf: (path: string) => string,
 ): Promise<string> {
+  const entries = new Map<string, TreeEntry | undefined>();
+  for (const [path, content] of files) {
+    const id = content && (await git(repo, ["hash-object", "-w", "--no-filters", "--stdin"], { input: content }));
+    entries.set(path, id ? { mode: modeOf(path), id } : undefined);
+  }
+  return makeCommit(repo, await treeWith(repo, commit, entries), [commit], "Lay files over a commit");
+}
+
+/** The tree of `commit` with some entries replaced; `undefined` removes one. */
+export async function treeWith(
+  repo: string,
+  commit: string,
+  entries: ReadonlyMap<string, TreeEntry | undefined>,
+): Promise<string> {
   const scratch = mkdtempSync(join(tmpdir(), "cascade-index-"));
   const env = { GIT_INDEX_FILE: join(scratch, "index") };
+  const removed = { mode: "0", id: "0".repeat(commit.length) };
+  const input = [...entries].map(([path, { mode, id } = removed]) => `${mode} ${id}\t${path}\0`).join("");
   try {
-    let input = "";
-    for (const [path, content] of files) {
-      const id = content && (await git(repo, ["hash-object", "-w", "--no-filters", "--stdin"], { input: content }));
-      input += id ? `${modeOf(path)} ${id}\t${path}\0` : `0 ${"0".repeat(commit.length)}\t${path}\0`;
-    }
     await git(repo, ["read-tree", commit], { env });
     await git(repo, ["update-index", "-z", "--index-info"], { env, input });
-    return await makeCommit(repo, await git(repo, ["write-tree"], { env }), [commit], "Lay files over a commit");
+    return await git(repo, ["write-tree"], { env });
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

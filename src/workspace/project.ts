@@ -75,3 +75,8 @@ export function projectNamed(workspace: Workspace, wanted: string): Project {
     sandbox,
   };
 }
+
+/** What becomes of a task's result. One born of an event is merged only when the task itself asks for that. */
+export function landingOf({ land, origin }: Task, project: Project): Landing {
+  return land ?? (origin === "event" && project.land === "merge" ? "branch" : project.land);
+}

@@ -1,6 +1,6 @@
 import { type DoctorOptions, examine } from "../../operator/doctor/doctor.ts";
 import type { Remark } from "../../operator/doctor/remark.ts";
-import { loadWorkspace } from "../../workspace/workspace.ts";
+import { loadWorkspace, type Workspace } from "../../workspace/workspace.ts";
 import { EXIT, shutdownSignal } from "../exit.ts";
 import type { Invocation } from "../invocation.ts";
 import { paint, print, printJson, type Style } from "../terminal.ts";
@@ -14,13 +14,20 @@ export default async function ({
   options,
 }: Invocation<Pick<DoctorOptions, "files" | "learn">>): Promise<number> {
   const remarks: Remark[] = [];
-  for await (const remark of examine(await loadWorkspace(dir), { ...options, signal: shutdownSignal() })) {
+  for await (const remark of remarksOn(await loadWorkspace(dir), { ...options, signal: shutdownSignal() })) {
     remarks.push(remark);
     if (!json) show(remark);
   }
   const ok = remarks.every(({ level }) => level !== "problem");
   if (json) printJson({ ok, remarks });
   return ok ? EXIT.ok : EXIT.refused;
+}
+
+async function* remarksOn(workspace: Workspace, options: DoctorOptions): AsyncGenerator<Remark> {
+  yield* examine(workspace, options);
+  if (options.files) return;
+  const { examineIntake } = await import("../../intake/doctor.ts");
+  yield* await examineIntake(workspace);
 }
 
 function show({ level, topic, message, path, line, detail }: Remark): void {

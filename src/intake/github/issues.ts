@@ -40,7 +40,7 @@ export const readIssue: Reader = (payload, scene) => {
     ...about,
     project,
     priority: PRIORITIES.find(([pattern]) => issue.labels.some((label) => pattern.test(label)))?.[1] ?? "medium",
-    title: `Issue ${issue.number}: ${issue.title}`,
+    title: `Issue #${issue.number}: ${issue.title}`,
     source: issue.html_url,
     text: `${issue.title}\n\n${issue.body}`,
     // Whoever labelled a stranger's issue agreed to the text that it had then.

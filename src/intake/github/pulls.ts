@@ -29,7 +29,7 @@ export const readPull: Reader = (payload, scene) => {
     ...about,
     project: scene.project,
     priority: "low",
-    title: `Sweep pull request ${number}: ${title}`,
+    title: `Sweep pull request #${number}: ${title}`,
     source: html_url,
     text: title,
     branch: head.ref,

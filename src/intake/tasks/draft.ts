@@ -5,10 +5,11 @@ import { LIMIT_KINDS, type Limits } from "../../tasks/limits.ts";
 import { oneLine, quotation } from "../../tasks/untrusted.ts";
 import { tipOf } from "../../workspace/branches.ts";
 import { Deferral } from "../../workspace/errors.ts";
+import { git, IDENTITY } from "../../workspace/git.ts";
 import { GitHub } from "../../workspace/github/client.ts";
 import { runDiagnostics } from "../../workspace/github/logs.ts";
 import { renderTask } from "../../workspace/inbox.ts";
-import { OWN } from "../../workspace/project.ts";
+import { OWN, type Project } from "../../workspace/project.ts";
 import { readPrompt } from "../../workspace/prompts.ts";
 import { knownSecrets } from "../../workspace/secrets.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -37,8 +38,10 @@ export async function draftOf(
   const unfit = await whyUnfit(report, ground);
   if (unfit) return dropped(unfit);
 
+  const found = report.work === "sweep" ? await findingsOf(workspace, project, branch ?? "") : report.text;
+  if (typeof found !== "string") return found;
   const log = run ? await runDiagnostics(new GitHub(workspace, signal), run.repo, run.id) : "";
-  const text = redact(`${report.text}\n\n${log}`, knownSecrets(workspace));
+  const text = redact(`${found}\n\n${log}`, knownSecrets(workspace));
   const base = branch ?? (await commitOnBase(ground, report.commit));
   const { prompt, keys } = WORKS[report.work];
   const body = readPrompt(workspace.root, prompt, {
@@ -67,6 +70,16 @@ async function whyUnfit({ project: name, branch }: Opened, { project, trouble }:
   if (!project.url) return "work on a pull request's branch needs a project whose repo is a URL";
   if (trouble) throw new Deferral("service", `The project ${name} could not be fetched: ${trouble}`);
   return (await tipOf(project, branch)) ? undefined : `the branch ${branch} is gone`;
+}
+
+async function findingsOf(workspace: Workspace, project: Project, branch: string): Promise<string | Dropped> {
+  const tip = (await tipOf(project, branch)) ?? "";
+  const committer = await git(project.repo, ["show", "-s", "--format=%ce", tip]);
+  if (committer === IDENTITY.GIT_COMMITTER_EMAIL) return dropped("the last push was Cascade's own");
+
+  const { sweep } = await import("../../verify/architecture/sweep.ts");
+  const { broken, outdated } = await sweep(workspace, project, tip);
+  return [...broken, ...outdated].join("\n") || dropped("the pull request breaks no rule, and outdates no document");
 }
 
 function startOf({ branch, commit }: Opened, base: string | undefined): string {

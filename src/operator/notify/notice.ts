@@ -41,10 +41,16 @@ export function post(workspace: Workspace, id: string, news: News): void {
 }
 
 /** Tells of a session that has left its task for a person. */
-export function postSession(workspace: Workspace, facts: SessionFacts, aftermath: Aftermath, path: string): void {
+export function postSession(
+  workspace: Workspace,
+  facts: SessionFacts,
+  aftermath: Aftermath,
+  path: string,
+  exhibits: string,
+): void {
   const { session, task, outcome, reason } = facts;
   const news = newsOf(facts, aftermath, path);
-  if (news) post(workspace, session, { ...news, task, session, outcome, reason });
+  if (news) post(workspace, session, { ...news, text: news.text + exhibits, task, session, outcome, reason });
 }
 
 function newsOf(facts: SessionFacts, { edit, triage }: Aftermath, path: string): News | undefined {

@@ -46,10 +46,12 @@ const sessionSchema = z
 /** What a person decided. `repair` is an approval that could not be merged. */
 const decisionSchema = z.object({
   format: z.literal(1),
-  kind: z.enum(["rejection", "repair", "answer"]),
+  kind: z.enum(["rejection", "repair", "answer", "feedback"]),
   task: z.string(),
   ended: instant,
   commit: commit.nullable(),
+  /** The comments and checks of a pull request that sent the task back. */
+  heard: z.array(z.string()).optional(),
 });
 
 const factsSchema = z.union([sessionSchema, decisionSchema]);

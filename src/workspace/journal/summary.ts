@@ -20,6 +20,8 @@ export interface TaskHistory {
   trail: string[];
   /** The trail ended in a result, so a new session starts afresh. */
   closed?: boolean;
+  /** How often a pull request has sent the work in hand back, and for what. */
+  feedback?: { rounds: number; heard: string[] };
 }
 
 export interface DayHistory {
@@ -45,7 +47,9 @@ export function addEntry(history: History, { path, facts }: Entry): void {
     if (!wasOvertaken) history.tasks.set(facts.task, { ...afterSession(before, path, facts), at, trail });
     addToDay(history, path.split("/")[1] ?? "", facts);
   } else {
-    history.tasks.set(facts.task, { at, trail, result: before.result, carry: facts.commit ?? before.carry });
+    const { rounds = 0, heard = [] } = before.feedback ?? {};
+    const feedback = facts.heard ? { rounds: rounds + 1, heard: [...heard, ...facts.heard] } : before.feedback;
+    history.tasks.set(facts.task, { at, trail, result: before.result, carry: facts.commit ?? before.carry, feedback });
   }
 }
 
@@ -59,6 +63,7 @@ function afterSession(before: TaskHistory, entry: string, facts: SessionFacts): 
     result: commit && branch ? { entry, commit, branch } : before.result,
     carry: goesOn ? (commit ?? undefined) : undefined,
     closed,
+    feedback: before.closed ? undefined : before.feedback,
   };
 }
 

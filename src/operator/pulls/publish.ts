@@ -1,0 +1,75 @@
+// One draft pull request a result. GitHub is the record of whether there is one, so this can be repeated at any point.
+import * as z from "zod";
+import type { GitHub } from "../../workspace/github/client.ts";
+import { GitHubTrouble } from "../../workspace/github/client.ts";
+import { type Pull, pull } from "../../workspace/github/shapes.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { withoutNextSteps } from "../entry-text.ts";
+import type { Waiting } from "../settle.ts";
+import { authorOf, push, remoteTipOf, repoOf } from "./push.ts";
+
+const LONGEST_BODY = 60_000;
+
+export interface Published {
+  repo: string;
+  pull: Pull;
+  /** `taken` when someone else has pushed to it: from then on, it is theirs. */
+  standing: "opened" | "updated" | "current" | "taken";
+}
+
+export async function publish(
+  workspace: Workspace,
+  github: GitHub,
+  waiting: Waiting,
+  signal: AbortSignal,
+): Promise<Published> {
+  const { branch, entry } = waiting;
+  const repo = await repoOf(waiting.project);
+  const found = await findPull(github, repo, waiting);
+  const words = { title: entry.facts.title.slice(0, 250), body: bodyOf(waiting) };
+  const isTold = found?.body.includes(markOf(waiting)) ?? false;
+  if (found?.state === "closed" || (found && isTold && (await authorOf(waiting, found.head.sha)) === "this"))
+    return { repo, pull: found, standing: "current" };
+
+  const tip = await remoteTipOf(waiting, signal);
+  const author = tip ? await authorOf(waiting, tip) : "earlier";
+  if (author === "other" && found && isTold) return { repo, pull: found, standing: "taken" };
+  if (author === "other")
+    throw new GitHubTrouble(`${branch} on origin has commits that are not Cascade's, so it is left as it is.`);
+  if (author === "earlier") await push(workspace, waiting, tip, signal);
+
+  if (!found) {
+    const draft = { ...words, head: branch, base: entry.facts.into, draft: true };
+    return { repo, pull: await github.send("POST", `/repos/${repo}/pulls`, draft, pull), standing: "opened" };
+  }
+  // A description with no mark is one that a person has written.
+  const isStale = !isTold && found.body.includes("<!-- cascade ");
+  if (isStale) await github.send("PATCH", `/repos/${repo}/pulls/${found.number}`, { body: words.body }, pull);
+  return {
+    repo,
+    pull: found,
+    standing: isStale || found.head.sha !== tip || author === "earlier" ? "updated" : "current",
+  };
+}
+
+/** One that was closed before this result was made belongs to an earlier one. */
+async function findPull(github: GitHub, repo: string, waiting: Waiting): Promise<Pull | undefined> {
+  const head = encodeURIComponent(`${repo.split("/")[0]}:${waiting.branch}`);
+  const { items } = await github.list(`/repos/${repo}/pulls?state=all&head=${head}`, z.array(pull), { pages: 1 });
+  const ended = Date.parse(waiting.entry.facts.ended);
+  const isThis = ({ body, closed_at }: Pull): boolean => body.includes(markOf(waiting)) || (closed_at ?? 0) > ended;
+  return items.find(({ state }) => state === "open") ?? items.find(isThis);
+}
+
+function markOf({ entry }: Waiting): string {
+  return `<!-- cascade ${entry.facts.session} -->`;
+}
+
+/** The journal entry, which holds the evidence. */
+function bodyOf(waiting: Waiting): string {
+  const evidence = withoutNextSteps(waiting.entry.body)
+    .replace(/^# .*\n+/, "")
+    .slice(0, LONGEST_BODY);
+  const footer = `Made by Cascade for the task \`${waiting.task.id}\`. A collaborator's comment or a red check sends it back for another try.`;
+  return `${evidence}\n\n---\n${footer}\n${markOf(waiting)}`;
+}

@@ -1,0 +1,101 @@
+import { expect, test } from "vitest";
+import { comment, issue, REPO, STRANGER } from "../../support/github/payloads.ts";
+import { LoopbackGitHub, TOKEN } from "../../support/github/server.ts";
+import { BUG_TASK, bash, FIX, fileTask, finish, type Plan, scriptedModel, workspace } from "../../support/index.ts";
+
+const env = { GITHUB_TOKEN: TOKEN };
+
+async function onGitHub(tasks: Plan["tasks"], follow_ups = 3) {
+  const github = await LoopbackGitHub.start();
+  const project = workspace({ tasks, settings: { land: "pr", github: { api_url: github.url, follow_ups } } });
+  project.git("remote", "add", "origin", github.remote.path);
+  project.git("push", "--quiet", "origin", "main");
+  return { github, project };
+}
+
+test("a result is one draft without the bookkeeping, though an answer is lost, and merging it ends the task", async () => {
+  const { github, project } = await onGitHub({});
+  project.commit({ "tasks/note.md": "---\nrun: echo hello > note.txt\nverify: test -f note.txt\n---\n# Add a note\n" });
+  github.interfere = (request) => (request === "POST pulls" ? { status: 502 } : undefined);
+  expect(await project.run({ env })).toMatchObject({ outcome: "verified", message: expect.stringContaining("502") });
+  await project.run({ env });
+
+  expect(github.requests.filter((request) => !request.startsWith("GET"))).toHaveLength(1);
+  expect(github.pulls).toMatchObject([{ draft: true, title: "Add a note", head: "cascade/note", base: "main" }]);
+  expect(github.pulls[0]?.body).toContain("`test -f note.txt`: red before, green after");
+  expect(github.remote.git("log", "--format=", "--name-only", "main..cascade/note")).toBe("note.txt");
+
+  Object.assign(github.pulls[0] ?? {}, { state: "closed", merged_at: new Date().toISOString() });
+  await project.run({ env });
+  expect([project.stateOf("note"), github.objections]).toEqual(["done", []]);
+});
+
+test("the person's own commits are not pushed for them, and a draft that is closed in silence is not offered again", async () => {
+  const { github, project } = await onGitHub({ note: fileTask("note.txt") });
+  project.commit({ "private.txt": "Not for the remote yet." });
+  expect((await project.run({ env })).message).toContain('Run "git push origin main"');
+  expect(github.remote.resultBranches()).toEqual([]);
+
+  project.git("push", "--quiet", "origin", "main");
+  expect((await project.run({ env })).stderr).toContain("/pull/1");
+  Object.assign(github.pulls[0] ?? {}, { state: "closed" });
+  expect((await project.run({ env })).outcome).toBe("idle");
+  expect([project.stateOf("note"), github.pulls.length]).toEqual(["waiting", 1]);
+  expect(project.journals().filter((path) => path.endsWith("rejection.md"))).toHaveLength(1);
+});
+
+test("a collaborator's comment and a red check start a follow-up on the same branch, a bounded number of times", async () => {
+  const { github, project } = await onGitHub({ leap: BUG_TASK }, 1);
+  const model = await scriptedModel(bash(FIX), finish(), bash("echo 'Centuries differ.' >> README.md"), finish());
+  expect((await project.run({ model, env })).pull).toMatch(/\/pull\/1$/);
+
+  github.data["issues/1/comments"] = [comment(1, "Add my key.", STRANGER)];
+  github.data["pulls/1/reviews"] = [comment(2, "Fine by me.", { state: "APPROVED" })];
+  expect((await project.run({ model, env })).outcome).toBe("idle");
+
+  const check = { id: 5, name: "lint", conclusion: "failure", output: {}, app: { slug: "github-actions" } };
+  github.data[`commits/${github.remote.commitOf("cascade/leap")}/check-runs`] = [check];
+  github.data["actions/jobs/5/logs"] = "README.md says too little\n";
+  github.data["pulls/1/comments"] = [comment(3, "Document this.", { path: "src/leap.js", line: 1 })];
+  const { session } = await project.run({ model, env });
+  const told = JSON.stringify(model.requests.at(-1));
+  expect(told).toMatch(/src\/leap\.js:1.*> Document this\..*> README\.md says too little/);
+  expect(told).not.toMatch(/Add my key|Fine by me/);
+  expect(github.remote.git("diff", "--name-only", "main", "cascade/leap")).toBe("README.md\nsrc/leap.js");
+  expect(github.pulls).toMatchObject([{ body: expect.stringContaining(session) }]);
+
+  expect((await project.run({ model, env })).stderr).not.toContain("follow-ups");
+  github.data["pulls/1/comments"].push(comment(4, "One more thing."));
+  expect(await project.run({ model, env })).toMatchObject({
+    outcome: "idle",
+    stderr: expect.stringContaining("follow-ups"),
+  });
+  expect(github.objections).toEqual([]);
+});
+
+test("a pull request that someone has pushed to is theirs, and one closed with a reason is tried again", async () => {
+  const { github, project } = await onGitHub({ note: fileTask("note.txt") });
+  await project.run({ env });
+  const theirs = github.remote.git("commit-tree", "cascade/note^{tree}", "-p", "cascade/note", "-m", "Mine");
+  github.remote.git("update-ref", "refs/heads/cascade/note", theirs);
+  github.data["issues/1/comments"] = [comment(1, "Not like this.")];
+  expect((await project.run({ env })).outcome).toBe("idle");
+  expect(github.remote.commitOf("cascade/note")).toBe(theirs);
+
+  Object.assign(github.pulls[0] ?? {}, { state: "closed" });
+  github.remote.git("branch", "-D", "cascade/note");
+  expect((await project.run({ env })).pull).toMatch(/\/pull\/2$/);
+});
+
+test("a wait for an issue ends when it is closed, and only loose ends ask", async () => {
+  const { github, project } = await onGitHub({
+    later: { ...fileTask("later.txt"), land: "branch", state: "waiting", waiting_for: `${REPO}#7` },
+    never: { ...fileTask("never.txt"), waiting_for: `pr_merged: ${REPO}#8` },
+  });
+  github.data["issues/7"] = issue({ state: "closed" });
+  github.data["issues/8"] = issue({ number: 8, state: "closed", pull_request: { merged_at: null } });
+  expect((await project.json(["next"], { env })).task).toBeNull();
+  expect(github.requests).toEqual([]);
+  const { sessions } = await project.run({ env, args: ["--until-idle"] });
+  expect(sessions).toMatchObject([{ task: "later", outcome: "verified" }]);
+});
