@@ -61,6 +61,8 @@ export class DaemonLog implements DaemonObserver {
   event(session: string, event: Logged): void {
     this.drafts.event(session, event);
     if (event.type === "session.resumed") this.write("resumed", session, { session });
+    if (event.type === "worker.started")
+      this.write("worker", `${event.worker} has ${session}`, { session, worker: event.worker });
     if (event.type !== "session.started") return;
     const { task, tier, why } = event;
     this.write("selected", `${task.id} (${tier}, ${why})`, { session, task: task.id, tier });

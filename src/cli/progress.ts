@@ -36,6 +36,7 @@ export class Progress implements Observer, Disposable {
 
     if (event.type === "session.started") this.#line("selection", `${event.task.id} (${event.tier}, ${event.why})`);
     else if (event.type === "session.resumed") this.#line("resumed", session);
+    else if (event.type === "worker.started") this.#line("worker", event.worker ?? "");
     else if (event.type === "request.started") this.#live("execution", spent());
     else if (event.type === "tool.started")
       this.#call(event.name, event.input, log.some(({ type }) => type === "request.completed") ? spent() : "");

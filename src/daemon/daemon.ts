@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Claimed, Wishes } from "../operator/claim.ts";
+import type { Executor } from "../operator/executor.ts";
 import type { SessionResult } from "../operator/result.ts";
 import { choose, work } from "../operator/run.ts";
 import { nextDue } from "../tasks/schedule.ts";
@@ -16,6 +17,7 @@ export interface DaemonOptions {
   /** Aborting ends `run`, and leaves the sessions under way for the next run to resume. */
   signal: AbortSignal;
   observer?: DaemonObserver;
+  executor?: Executor;
   beforeSleep?(): void;
 }
 
@@ -33,11 +35,11 @@ export class Daemon {
   #isStalled = false;
   #hadFile = false;
 
-  constructor(workspace: Workspace, { signal, observer = {}, beforeSleep }: DaemonOptions) {
+  constructor(workspace: Workspace, { signal, observer = {}, executor, beforeSleep }: DaemonOptions) {
     this.#workspace = workspace;
     this.#observer = observer;
     this.#beforeSleep = beforeSleep;
-    this.#wishes = { task: undefined, signal, observer, passOver: new Set() };
+    this.#wishes = { task: undefined, signal, observer, executor, passOver: new Set() };
     this.#alarm = new Alarm(workspace, signal);
     this.#retry = new Retry(workspace.clock);
   }

@@ -7,12 +7,13 @@ import type { Engine } from "./engine.ts";
 export function commandEngine(command: string): Engine {
   return {
     repairs: false,
-    async work({ log, sandbox, secrets, signal }) {
+    async work({ log, sandbox, secrets, signal, save }) {
       const finished = log.last("tool.completed")?.ending;
       if (finished) return finished;
 
       const id = "run";
       log.append({ type: "tool.started", id, name: "bash", input: { command: redact(command, secrets) } });
+      await save?.();
       const { status, text } = await capture(sandbox, command, { signal, secrets, timeout: Number.POSITIVE_INFINITY });
       const ending: Ending =
         status === 0

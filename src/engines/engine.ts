@@ -53,6 +53,8 @@ export interface Job {
   refuseWait(text: string): Promise<string | undefined>;
   /** Rejects with `Parked` when a person must decide first. */
   permit(action: Action): Promise<Permission>;
+  /** On a fleet, puts the log and the files where another worker can go on from them. Await it after each intent. */
+  save?(): Promise<void> | undefined;
   onText?(delta: string): void;
 }
 

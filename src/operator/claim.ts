@@ -25,6 +25,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 import { beginning } from "./beginning.ts";
 import { callAwaited } from "./calls/parking.ts";
 import { DEFERRING } from "./deferrals.ts";
+import { type Executor, lackOf } from "./executor.ts";
 import { taskNamed } from "./named.ts";
 import type { Observer } from "./observer.ts";
 import { deferred, idle, type SessionResult } from "./result.ts";
@@ -38,6 +39,7 @@ export interface Wishes {
   observer: Observer;
   /** Tasks that this run has had enough of. */
   passOver: Set<string>;
+  executor?: Executor | undefined;
 }
 
 export interface Claimed {
@@ -64,7 +66,7 @@ export async function claimInterrupted(workspace: Workspace, wishes: Wishes): Pr
     const inbox = await readInbox(workspace);
     const task = inbox.tasks.find(({ id }) => id === open.task);
     if (wishes.task !== undefined && taskNamed(inbox, wishes.task) !== task) continue;
-    if (callAwaited(root, open, task) || (task && chooseEngine(workspace, task).missing)) continue;
+    if (callAwaited(root, open, task) || (task && lackOf(workspace, chooseEngine(workspace, task)))) continue;
 
     const claimed = take(workspace, open, wishes.observer);
     if (!claimed) continue;
@@ -126,7 +128,7 @@ function whyNothing(workspace: Workspace, known: Survey, candidates: readonly Ra
         reason === "quota" ? (known.troubleOf(task)?.reason ?? reason) : reason,
         `${task.id}: ${held.text}`,
       );
-    const missing = held?.code === "running" && chooseEngine(workspace, task).missing;
+    const missing = held?.code === "running" && lackOf(workspace, chooseEngine(workspace, task));
     if (missing) return deferred("credentials", `${task.id}: ${missing}`);
   }
   const [asked] = wishes.task === undefined ? [] : candidates;

@@ -99,6 +99,7 @@ async function turnOf(engine: Engine, attempt: Attempt): Promise<Ending> {
   const cause = `It reached its limit of ${formatDuration(limits.execution)}.`;
   const ending: Ending = ended === TIMED_OUT ? { kind: "stopped", reason: "time", cause } : ended;
   log.append({ type: "engine.ended", ending });
+  await attempt.save?.(attempt.sandbox);
   return ending;
 }
 

@@ -2,6 +2,7 @@
 import { chooseEngine, type EngineChoice } from "../engines/choose.ts";
 import type { Task } from "../tasks/task.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { lackOf } from "./executor.ts";
 import type { Session } from "./session.ts";
 import { readTroubles } from "./troubles.ts";
 
@@ -9,14 +10,14 @@ import { readTroubles } from "./troubles.ts";
 export function engineNow(workspace: Workspace, task: Task): EngineChoice {
   const own = chooseEngine(workspace, task);
   const { fallback } = workspace.settings;
-  if (fallback === undefined || own.missing) return own;
+  if (fallback === undefined || lackOf(workspace, own)) return own;
 
   const troubles = readTroubles(workspace);
   const troubleWith = ({ service }: EngineChoice): string | undefined =>
     (troubles[service]?.until ?? 0) > workspace.clock.now() ? troubles[service]?.reason : undefined;
   if (troubleWith(own) !== "quota") return own;
   const other = chooseEngine(workspace, task, fallback);
-  return other.missing || troubleWith(other) ? own : other;
+  return lackOf(workspace, other) || troubleWith(other) ? own : other;
 }
 
 /** The engine that a session is in the hands of. */

@@ -36,6 +36,7 @@ export function jobOf(attempt: Attempt, signal: AbortSignal): Job {
     steer: () => assignment.steer(),
     refuseWait: (text) => refuseWait(attempt, text),
     permit: (action) => permit(attempt, action),
+    save: () => attempt.save?.(sandbox),
     onText: (delta) => observer.text?.(id, delta),
   };
 }

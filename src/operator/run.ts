@@ -9,6 +9,7 @@ import { park } from "./calls/parking.ts";
 import { type Choice, type Claimed, claimInterrupted, claimNext, type Wishes } from "./claim.ts";
 import { deferralOf } from "./deferrals.ts";
 import { execute } from "./execute.ts";
+import type { Executor } from "./executor.ts";
 import { tieLooseEnds } from "./loose-ends.ts";
 import { notify } from "./notify/notify.ts";
 import type { Observer } from "./observer.ts";
@@ -28,12 +29,14 @@ export interface RunOptions {
   /** Aborting rejects with the signal's reason, and leaves the sessions under way for the next run to resume. */
   signal?: AbortSignal;
   observer?: Observer;
+  /** Without one, sessions run in this process. */
+  executor?: Executor;
 }
 
 /** One result a session, or a lone `idle` or `deferred` when there was none. */
 export async function run(workspace: Workspace, options: RunOptions = {}): Promise<SessionResult[]> {
-  const { task, untilIdle, signal = new AbortController().signal, observer = {} } = options;
-  const wishes: Wishes = { task, signal, observer, passOver: new Set() };
+  const { task, untilIdle, executor, signal = new AbortController().signal, observer = {} } = options;
+  const wishes: Wishes = { task, signal, observer, executor, passOver: new Set() };
   const lanes = untilIdle ? workspace.settings.limits.concurrency : 1;
   const running = new Set<Promise<void>>();
   const results: SessionResult[] = [];
@@ -75,6 +78,7 @@ async function chooseUnderLock(workspace: Workspace, wishes: Wishes): Promise<Ch
   const { signal, observer } = wishes;
   try {
     requireUnpaused(workspace.root);
+    await wishes.executor?.prepare(workspace, signal);
     using _lock = await lockWorkspace(workspace.root, limits.loose_ends + limits.selection, signal);
 
     const tied = await within(limits.loose_ends, signal, (deadline) => tieLooseEnds(workspace, observer, deadline));
@@ -102,7 +106,7 @@ export async function work(workspace: Workspace, claimed: Claimed, wishes: Wishe
   try {
     const session = await openSession(workspace, claimed, wishes);
     await using _claim = await stayInSync(session);
-    const conclusion = await execute(session);
+    const conclusion = await (wishes.executor?.execute ?? execute)(session);
     // What was pushed meanwhile may have cancelled the task, or moved the branch that it is merged into.
     await sync(workspace, wishes);
     result = await record(session, conclusion);

@@ -1,3 +1,4 @@
+import type { Sandbox } from "../sandbox/sandbox.ts";
 import type { EventOf } from "../session/events.ts";
 import type { SessionLog } from "../session/log.ts";
 import type { Task } from "../tasks/task.ts";
@@ -15,6 +16,8 @@ export interface Session {
   site: Site;
   observer: Observer;
   trial?: Trial;
+  /** On a worker: publishes the log, with the files that are in `sandbox`. It rejects once another has taken over. */
+  save?(sandbox: Sandbox): Promise<void>;
 }
 
 /** What sets a run of an eval apart from other sessions. */

@@ -16,9 +16,10 @@ import { heldElsewhere, readSyncReport } from "../workspace/sync/report.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { attemptsUsed, coolsUntil, readQuietRuns, wasEdited } from "./attempts.ts";
 import { budgetHold, type Day, today } from "./day.ts";
+import { lackOf } from "./executor.ts";
 import { engineNow } from "./fallback.ts";
 import { isSettled, readFates } from "./pulls/waits.ts";
-import { readTroubles, setupSubject, type Trouble } from "./troubles.ts";
+import { queueSubject, readTroubles, setupSubject, type Trouble } from "./troubles.ts";
 
 export interface Survey {
   inbox: Inbox;
@@ -52,13 +53,18 @@ export async function survey(workspace: Workspace, options: { credentials: boole
   );
   const attemptsOf = (task: Task): number => attemptsUsed(task, history.tasks.get(task.id), quietRuns.get(task.id));
   const troubleOf = (task: Task): Trouble | undefined =>
-    troubles.size === 0 ? undefined : (troubles.get(setupSubject(project(task))) ?? troubles.get(engine(task).service));
+    troubles.size === 0
+      ? undefined
+      : (troubles.get(setupSubject(project(task))) ??
+        troubles.get(queueSubject(workspace, project(task).name)) ??
+        troubles.get(engine(task).service));
 
   function trouble(task: Task): Held | undefined {
     const elsewhere = heldElsewhere(synced, task, now);
     if (elsewhere) return elsewhere;
     const met = troubleOf(task);
-    const { model, missing } = engine(task);
+    const { model } = engine(task);
+    const missing = lackOf(workspace, engine(task));
     if (met?.reason === "setup") return holdFor("setup", met, now);
     if (missing && options.credentials) return { code: "credentials", text: missing };
     if (met) return holdFor("quota", met, now);

@@ -21,7 +21,7 @@ export interface Trouble {
   project?: { name: string; code: string };
 }
 
-/** By subject: an engine's `service`, or `setupSubject`. */
+/** By subject: an engine's `service`, `setupSubject` or `queueSubject`. */
 export function readTroubles({ root }: Workspace): Record<string, Trouble> {
   return readCache(root, FILE) ?? {};
 }
@@ -29,6 +29,11 @@ export function readTroubles({ root }: Workspace): Record<string, Trouble> {
 /** Mending the settings makes it another subject, which is tried at once. */
 export function setupSubject({ repo, base, setup, sandbox }: Project): string {
   return digest(repo, base, setup, sandbox);
+}
+
+/** The workers that a project's sessions go to, if there is a fleet. */
+export function queueSubject({ settings: { fleet, projects } }: Workspace, project: string): string {
+  return fleet ? `${fleet.address} ${fleet.namespace} ${projects[project]?.queue ?? fleet.queue}` : "";
 }
 
 export function noteTrouble(

@@ -110,6 +110,11 @@ const eventSchema = z.discriminatedUnion("type", [
     fault: z.string().optional(),
   }),
   event("session.resumed", {}),
+  /** From here on, workers write the log, and the machine that keeps the books has a copy. */
+  event("session.dispatched", { queue: z.string() }),
+  event("worker.started", {}),
+  /** A new checkout was given the saved files. They are `behind` when the last steps' could not be saved. */
+  event("files.restored", { behind: z.boolean() }),
   event("setup.started", { command: z.string() }),
   event("setup.completed", { command: z.string(), status: z.number().nullable() }),
   event("network.refused", { host: z.string() }),
@@ -178,13 +183,13 @@ const eventSchema = z.discriminatedUnion("type", [
 
 /**
  * `at` is the time of day. `awake` is how long the engine has worked so far, in milliseconds. `thread` numbers the
- * sub-agent whose conversation the event is part of.
+ * sub-agent whose conversation the event is part of. `worker` names the machine of a fleet that logged it.
  */
 export const loggedSchema = z
-  .object({ at: z.number(), awake: z.number(), thread: z.number().optional() })
+  .object({ at: z.number(), awake: z.number(), thread: z.number().optional(), worker: z.string().optional() })
   .and(eventSchema);
 
-export type SessionEvent = z.input<typeof eventSchema> & { thread?: number };
+export type SessionEvent = z.input<typeof eventSchema> & { thread?: number; worker?: string };
 export type Logged = SessionEvent & { at: number; awake: number };
 export type EventOf<Type extends SessionEvent["type"]> = Extract<Logged, { type: Type }>;
 export type Ending = z.input<typeof endingSchema>;

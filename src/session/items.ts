@@ -60,6 +60,7 @@ export class Narrator {
   #items = 0;
   #step = 0;
   #phase: Phase = "setup";
+  #isDispatched = false;
 
   /** The main agent's reply, while it is being written. */
   get reply(): Item | undefined {
@@ -67,6 +68,9 @@ export class Narrator {
   }
 
   read(event: Logged): Update[] {
+    this.#isDispatched ||= event.type === "session.dispatched";
+    // A worker goes on while the daemon is restarted, so that cuts nothing off.
+    if (event.type === "session.resumed" && this.#isDispatched && !event.worker) return [];
     const phase = phaseAfter(event) ?? this.#phase;
     const isRequest = event.type.startsWith("request.");
     const isNews = isRequest || phase !== this.#phase || event.type === "engine.started";

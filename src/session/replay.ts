@@ -68,6 +68,8 @@ export function tell(event: Logged): Told[] {
     }
     case "session.resumed":
       return [{ kind: "message", label: "resumed", text: "Cascade was restarted here." }];
+    case "worker.started":
+      return [{ kind: "message", label: "worker", text: `${event.worker} has the session.` }];
     case "engine.changed":
       return [{ kind: "message", label: "fallback", text: `${event.engine} takes over: ${event.cause}` }];
     case "check.completed": {

@@ -81,7 +81,7 @@ export function enterRoom(site: Site, room: string, reach: Reach = {}): Promise<
       read: [...project.sandbox.read, ...(reach.read ?? [])],
     },
     room,
-    hidden: [...new Set([workspace.root, ...allProjects(workspace).map(({ repo }) => repo)])],
+    hidden: [...new Set([workspace.host ?? workspace.root, ...allProjects(workspace).map(({ repo }) => repo)])],
     services: reach.services,
     anyHost: reach.anyHost,
     onConnect(host, allowed) {

@@ -12,6 +12,7 @@ const LARGEST_MB = 100;
 
 const SNAPSHOT = `export GIT_DIR=../git GIT_WORK_TREE=. GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1
 set -o pipefail
+[ -z "$ASIDE" ] || { export GIT_INDEX_FILE="$PWD/../git/index.aside"; cp -p ../git/index "$GIT_INDEX_FILE"; }
 find . \\( -name node_modules -o -name .git \\) -prune -o -type p -name '.git*' -exec rm -f {} + 2> /dev/null
 said=$(git add --all 2>&1) || { echo "$said"; exit 1; }
 tree=$(git write-tree) || exit
@@ -20,11 +21,14 @@ printf '%s\\n^%s^{tree}\\n' "$tree" "$START" | git pack-objects --revs --quiet -
 
 export type Snapshot = { tree: string } | { trouble: string };
 
-/** Brings the files of a room into the project's repository, as a tree. `start` is the commit that it was made from. */
-export async function takeSnapshot(site: Site, sandbox: Sandbox, start: string): Promise<Snapshot> {
+/**
+ * Brings the files of a room into the project's repository, as a tree. `start` is the commit that it was made from.
+ * One that is taken `aside` leaves no trace in the index, so a file that is ignored later stays out of the result.
+ */
+export async function takeSnapshot(site: Site, sandbox: Sandbox, start: string, aside = false): Promise<Snapshot> {
   const most = LARGEST_MB * 2 ** 20;
   const taken = await within(PATIENCE, site.signal, (signal) =>
-    collect(sandbox, SNAPSHOT, { env: { START: start }, signal }, most),
+    collect(sandbox, SNAPSHOT, { env: { START: start, ASIDE: aside ? "1" : "" }, signal }, most),
   );
   if (taken === TIMED_OUT) return { trouble: "git took too long to read them" };
   if (taken.status !== 0) return { trouble: taken.output.toString("utf8", 0, 2000).trim() || "git failed" };

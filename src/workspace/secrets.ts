@@ -18,7 +18,12 @@ export function serverVariables({ mcp }: Settings): string[] {
 
 /** Values from Cascade's own environment that must never reach a journal, a log, a prompt or a commit. */
 export function knownSecrets({ env, settings }: Workspace): string[] {
-  const named = [...keyVariables(settings), ...serverVariables(settings), settings.notify?.url_env];
+  const named = [
+    ...keyVariables(settings),
+    ...serverVariables(settings),
+    settings.notify?.url_env,
+    settings.fleet?.api_key_env,
+  ];
   return Object.entries(env).flatMap(([name, value]) =>
     value && value.length >= SHORTEST && (named.includes(name) || SECRET_NAME.test(name)) ? [value] : [],
   );

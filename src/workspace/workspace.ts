@@ -17,6 +17,8 @@ export interface Workspace {
   timezone: string | undefined;
   env: Env;
   clock: Clock;
+  /** On a worker, the clone that this scratch copy lies in, which no sandbox may see either. */
+  host?: string;
 }
 
 export interface Surroundings {

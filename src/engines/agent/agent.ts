@@ -97,6 +97,7 @@ async function step(agent: Agent, { opening, messages }: Conversation): Promise<
   const { thread } = opening;
 
   log.append({ type: "request.started", thread });
+  await job.save?.();
   const result = await model.ask({
     system: opening.system,
     tools: opening.tools,

@@ -31,6 +31,7 @@ export async function answerCalls(job: Job, tools: readonly Tool[], conversation
     else plan = await planCall(job, tools, call);
 
     if (!call.interrupted) log.append({ type: "tool.started", thread, id, name, input });
+    if (typeof plan === "function") await job.save?.();
     const result = typeof plan === "function" ? await plan() : plan;
     ended ||= result.ending !== undefined;
     log.append({

@@ -44,6 +44,7 @@ export async function runProgram(job: Job, setup: Setup, { resume }: { resume: b
   const id = `command-${since}`;
   if (!program.shipped)
     log.append({ type: "tool.started", id, name: "bash", input: { command: redact(launch.command, secrets) } });
+  await job.save?.();
 
   const result = await (proxy ? proxy.during(job, start) : start(job.signal));
   const output = "kind" in result ? undefined : result;

@@ -29,12 +29,15 @@ export async function step(meter: Meter, question: Question, request: Outgoing):
   if (limit) return limit;
 
   log.append({ type: "request.started" });
+  await job.save?.();
   const { asides } = correspondenceOf(log.events);
   const body = asides.size > 0 ? JSON.stringify(question.withAsides(asides)) : request.body;
   const { result, answer } = await upstream.ask({ ...request, body, onText: job.onText });
 
   if (result.kind === "reply") logReply(meter, question, result);
   else log.append({ type: "request.failed", cause: "message" in result ? result.message : "The prompt is too long." });
+  // The program makes its calls as soon as it has the answer.
+  await job.save?.();
   if (result.kind === "trouble")
     return { kind: "deferred", reason: result.reason, cause: result.message, retryAfter: result.retryAfter };
   // A refused request goes back to the program, which may well shorten it and ask again.

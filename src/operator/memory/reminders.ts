@@ -39,8 +39,17 @@ export function mayPropose(attempt: Attempt): boolean {
 }
 
 export function remind(attempt: Attempt, conversation: Conversation): void {
+  tellOfMove(attempt, conversation);
   giveLessons(attempt, conversation);
   if (conversation.opening.thread === undefined && mayPropose(attempt)) invite(attempt, conversation);
+}
+
+function tellOfMove({ log }: Attempt, { events }: Conversation): void {
+  const last = events.findLast(({ type }) => type === "files.restored" || type === "request.started");
+  if (last?.type !== "files.restored") return;
+  const files = last.behind ? "Your latest changes could not be brought along" : "Your files are as you left them";
+  const text = `The session has moved to a new checkout. ${files}, but what you kept in ignored files, HOME or /tmp is gone, as are background processes.`;
+  log.append({ type: "message", source: "notice", text });
 }
 
 function giveLessons(attempt: Attempt, { opening, events }: Conversation): void {

@@ -5,6 +5,7 @@ import { MINUTE } from "../../tasks/duration.ts";
 import { DEFAULT_LIMITS, LIMIT_KINDS, type Limits } from "../../tasks/limits.ts";
 import { LANDINGS } from "../../tasks/task.ts";
 import { checkEngines, engines, price } from "./engines.ts";
+import { fleet, queueName } from "./fleet.ts";
 import { github, sources } from "./intake.ts";
 import { mcp } from "./tools.ts";
 import {
@@ -63,6 +64,7 @@ const project = section({
   protect: list.default([]),
   limits: limits.default({}),
   sandbox: sandbox.default({}),
+  queue: queueName.optional().describe("On a fleet, the task queue of the workers that have its toolchain."),
 });
 
 const model = section({
@@ -107,6 +109,7 @@ const settings = section({
   github: github.prefault({}),
   timezone: timezone.optional().describe("For schedules, dates and daily budgets; else the machine's."),
   sync: remoteName.optional().describe("A git remote to pull tasks from, and to push journals and results to."),
+  fleet: fleet.optional().describe("Hands sessions to workers on other machines, through Temporal."),
   projects: z.record(z.string(), project, expected("a map of names to projects")).default({}),
 });
 
