@@ -12,7 +12,7 @@ import { findOffers, namesOf, type Offer } from "./catalogue.ts";
 import { ToolServer } from "./server.ts";
 
 /** In characters. */
-const ROOM = { names: 3600, description: 1500, output: 7500 };
+const ROOM = { names: 3000, description: 1500, output: 7500 };
 
 export function outsideTools(workspace: Workspace): Toolset {
   const servers = Object.entries(workspace.settings.mcp).map(([name, given]) => new ToolServer(name, given, workspace));
