@@ -42,6 +42,8 @@ export class Progress implements Observer, Disposable {
       this.#call(event.name, event.input, log.some(({ type }) => type === "request.completed") ? spent() : "");
     else if (event.type === "engine.ended") this.#line("execution", spent());
     else if (event.type === "engine.changed") this.#line("fallback", `${event.engine} takes over: ${event.cause}`);
+    else if (event.type === "review.completed" && !(event.call && event.ruling.answer === "allow"))
+      this.#line("reviewer", `${event.ruling.answer} ${oneLine(event.call ?? "the diff", 80)}`);
     else if (event.type === "finish.refused") this.#line("refused", event.conclusion.cause);
     else if (event.type === "session.ended") this.#logs.delete(session);
     else this.check(event);

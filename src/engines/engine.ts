@@ -1,4 +1,5 @@
 import type { Sandbox, SandboxSpec } from "../sandbox/sandbox.ts";
+import type { ParkedCall } from "../session/approvals.ts";
 import type { Conversation } from "../session/conversation.ts";
 import type { Ending } from "../session/events.ts";
 import type { SessionLog } from "../session/log.ts";
@@ -51,10 +52,15 @@ export interface Job {
   steer(): Promise<void>;
   /** Why the task may not wait for this, if it may not. */
   refuseWait(text: string): Promise<string | undefined>;
-  /** Rejects with `Parked` when a person must decide first. */
-  permit(action: Action): Promise<Permission>;
+  /**
+   * Rejects with `Parked` when a person must decide first. `place` tells the call from others like it, and stays the
+   * same until it has been made.
+   */
+  permit(action: Action, place: number): Promise<Permission>;
   /** On a fleet, puts the log and the files where another worker can go on from them. Await it after each intent. */
   save?(): Promise<void> | undefined;
+  /** What the owner said of a parked call. Throws `Parked` while they have not. */
+  decisionOn(call: ParkedCall): Permission;
   onText?(delta: string): void;
 }
 

@@ -1,6 +1,6 @@
 // Which model service an engine uses, and with which key. Selection asks this, so it loads nothing heavy.
 import { DEFAULT_MODEL } from "../session/prices.ts";
-import type { ApiName, EngineSettings } from "../workspace/settings/engines.ts";
+import type { ApiName, EngineSettings, ReviewerSettings } from "../workspace/settings/engines.ts";
 import { KEY_VARIABLES } from "../workspace/settings/names.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -35,19 +35,41 @@ interface Wanted {
   token?: string | undefined;
 }
 
-export function providerOf({ settings, env }: Workspace, { engine, api, model, token }: Wanted): Provider {
+/** Where the settings describe a model. It is `shared` when its server is the top-level one. */
+interface Source {
+  given: EngineSettings["model"];
+  setting: string;
+  shared: boolean;
+}
+
+export function providerOf({ settings, env }: Workspace, wanted: Wanted): Provider {
+  const own = settings.engines[wanted.engine]?.model;
+  const shared = own === undefined && wanted.api === "messages";
+  const setting = shared ? "model" : `engines.${wanted.engine}.model`;
+  return resolve(env, { given: shared ? settings.model : own, setting, shared }, wanted);
+}
+
+/** The reviewer uses the top-level model's server and key, unless it names its own. */
+export function reviewerProvider({ settings, env }: Workspace, reviewer: ReviewerSettings): Provider {
+  const shared = !reviewer.base_url && !reviewer.api_key_env;
+  const given = shared ? { ...settings.model, price: reviewer.price } : reviewer;
+  const provider = resolve(env, { given, setting: "reviewer", shared }, { api: "messages", model: reviewer.model });
+  return { ...provider, missing: provider.missing?.replace("a model", "its reviewer") };
+}
+
+function resolve(
+  env: Workspace["env"],
+  { given, setting, shared }: Source,
+  { api, model, token }: Omit<Wanted, "engine">,
+): Provider {
   const defaults = DEFAULTS[api];
-  const own = settings.engines[engine]?.model;
-  const isShared = own === undefined && api === "messages";
-  const given: EngineSettings["model"] = isShared ? settings.model : own;
-  const setting = isShared ? "model" : `engines.${engine}.model`;
   const read = (variable: string | undefined): string | undefined => (variable && env[variable]?.trim()) || undefined;
 
   const apiKey = given?.api_key_env ?? defaults.key;
   const subscription = read(token) !== undefined && apiKey === defaults.key && !given?.base_url;
   const keyVariable = token && subscription ? token : apiKey;
   // An engine's own server is sent a key only when one is named for it.
-  const key = own?.base_url && !own.api_key_env ? undefined : read(keyVariable);
+  const key = !shared && given?.base_url && !given.api_key_env ? undefined : read(keyVariable);
   const variables = token && apiKey === defaults.key ? `${apiKey} or ${token}` : apiKey;
   return {
     api,

@@ -19,6 +19,16 @@ import type { Attempt } from "./job.ts";
 import { hasWorked, type Session } from "./session.ts";
 import { noteTrouble, setupSubject } from "./troubles.ts";
 
+/** Ends the session from inside a call, whichever engine is at work. */
+export class Halted extends Error {
+  readonly conclusion: Conclusion;
+
+  constructor(conclusion: Conclusion) {
+    super(conclusion.cause);
+    this.conclusion = conclusion;
+  }
+}
+
 export function conclusionOfEnding(attempt: Attempt, ending: Exclude<Ending, { kind: "finished" }>): Conclusion {
   const { workspace, assignment, log, baseline, site } = attempt;
   const facts = { checks: recordsOf(baseline, []), detail: log.last("finish.refused")?.conclusion.detail };
@@ -53,6 +63,7 @@ export async function conclusionOfError(session: Session, error: unknown): Promi
   const { workspace, site } = session;
   site.signal.throwIfAborted();
   if (error instanceof Parked) throw error;
+  if (error instanceof Halted) return error.conclusion;
   if (error instanceof Cancelled) return { outcome: "stopped", reason: "cancelled", cause: error.message };
 
   const deferral = asDeferral(error);

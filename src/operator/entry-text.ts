@@ -13,7 +13,7 @@ import type { Aftermath } from "./aftermath.ts";
 import { proposalLines } from "./memory/proposals.ts";
 import type { SessionResult } from "./result.ts";
 import type { Session } from "./session.ts";
-import { shellWord, verdictLabel } from "./wording.ts";
+import { counted, shellWord, verdictLabel } from "./wording.ts";
 
 const NEXT = "## Next";
 const SUMMARY = "The model's summary";
@@ -44,6 +44,7 @@ export async function entryText(
     `- **Cost:** ${formatUsage(usage)}, ${took}`,
     lessons.length > 0 && `- **Lessons:** ${lessons.join(", ")}`,
     ...proposalLines(session),
+    ...reviewLines(session),
     ...callLines(session),
     refusedHosts.length > 0 && `- **Hosts that the sandbox refused:** ${refusedHosts.slice(0, 10).join(", ")}`,
   ];
@@ -120,6 +121,19 @@ export function nextSteps(
     ];
   if (outcome === "failed" || outcome === "stopped") return [...inspect, ["Retry", `cascade run --task ${id}`]];
   return inspect;
+}
+
+function reviewLines({ log }: Session): string[] {
+  const reviews = log.all("review.completed");
+  if (reviews.length === 0) return [];
+  const calls = reviews.filter(({ call }) => call !== undefined);
+  const read = [counted(calls.length, "call"), calls.length < reviews.length && "the diff"].filter(Boolean);
+  const denials = calls
+    .filter(({ ruling }) => ruling.answer === "deny")
+    .map(
+      ({ call = "", ruling }) => `- **Denied by the reviewer:** ${code(cleaned(call, LONGEST_CALL))}: ${ruling.why}`,
+    );
+  return [`- **Reviewer:** judged ${read.join(" and ")}`, ...denials];
 }
 
 /** What was done, or asked for, outside the sandbox: a diff does not show that. */

@@ -19,6 +19,7 @@ import { engineOf, handOver } from "./fallback.ts";
 import { handIn } from "./hand-in.ts";
 import { type Attempt, jobOf } from "./job.ts";
 import { lessonsFor } from "./memory/lessons.ts";
+import { withSecondOpinion } from "./reviewer/diff.ts";
 import type { Session } from "./session.ts";
 import { termsOf } from "./terms.ts";
 import { endTrouble, setupSubject } from "./troubles.ts";
@@ -70,7 +71,8 @@ async function workInRounds(engine: Engine, attempt: Attempt): Promise<Conclusio
 
     const { key, ...verdict } = await handIn(attempt, ending);
     const { conclusion } = verdict;
-    if (conclusion.outcome !== "failed" || !engine.repairs || round >= ROUNDS) return conclusion;
+    if (conclusion.outcome !== "failed" || !engine.repairs || round >= ROUNDS)
+      return withSecondOpinion(attempt, conclusion);
     log.append({ type: "finish.refused", key, conclusion, text: await refusalText(attempt, verdict, ROUNDS - round) });
   }
 }

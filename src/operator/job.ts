@@ -8,7 +8,7 @@ import { metWaits } from "../tasks/select.ts";
 import { parseWait } from "../tasks/wait.ts";
 import type { CheckResult } from "../verify/checks.ts";
 import type { Assignment } from "./assignment.ts";
-import { permit } from "./calls/permit.ts";
+import { askOwner, permit } from "./calls/permit.ts";
 import { memoryOf } from "./memory/recall.ts";
 import { promptOf } from "./prompt.ts";
 import type { Session } from "./session.ts";
@@ -35,8 +35,9 @@ export function jobOf(attempt: Attempt, signal: AbortSignal): Job {
     prompt: (subAgent) => promptOf(attempt, signal, subAgent),
     steer: () => assignment.steer(),
     refuseWait: (text) => refuseWait(attempt, text),
-    permit: (action) => permit(attempt, action),
+    permit: (action, place) => permit(attempt, action, place, signal),
     save: () => attempt.save?.(sandbox),
+    decisionOn: (call) => askOwner(attempt, call),
     onText: (delta) => observer.text?.(id, delta),
   };
 }

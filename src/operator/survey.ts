@@ -19,6 +19,7 @@ import { budgetHold, type Day, today } from "./day.ts";
 import { lackOf } from "./executor.ts";
 import { engineNow } from "./fallback.ts";
 import { isSettled, readFates } from "./pulls/waits.ts";
+import { isReviewed, type Reviewer, reviewerOf } from "./reviewer/choose.ts";
 import { queueSubject, readTroubles, setupSubject, type Trouble } from "./troubles.ts";
 
 export interface Survey {
@@ -51,20 +52,23 @@ export async function survey(workspace: Workspace, options: { credentials: boole
     (task) => `${task.run === undefined} ${task.engine} ${task.model}`,
     (task) => engineNow(workspace, task),
   );
+  const reviewer = reviewerOf(workspace);
+  const reviewerFor = (task: Task): Reviewer | undefined => (isReviewed(workspace, task) ? reviewer : undefined);
   const attemptsOf = (task: Task): number => attemptsUsed(task, history.tasks.get(task.id), quietRuns.get(task.id));
   const troubleOf = (task: Task): Trouble | undefined =>
     troubles.size === 0
       ? undefined
       : (troubles.get(setupSubject(project(task))) ??
         troubles.get(queueSubject(workspace, project(task).name)) ??
-        troubles.get(engine(task).service));
+        troubles.get(engine(task).service) ??
+        troubles.get(reviewerFor(task)?.service ?? ""));
 
   function trouble(task: Task): Held | undefined {
     const elsewhere = heldElsewhere(synced, task, now);
     if (elsewhere) return elsewhere;
     const met = troubleOf(task);
     const { model } = engine(task);
-    const missing = lackOf(workspace, engine(task));
+    const missing = lackOf(workspace, engine(task)) ?? lackOf(workspace, { missing: reviewerFor(task)?.missing });
     if (met?.reason === "setup") return holdFor("setup", met, now);
     if (missing && options.credentials) return { code: "credentials", text: missing };
     if (met) return holdFor("quota", met, now);

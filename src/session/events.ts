@@ -61,6 +61,9 @@ const proposalSchema = z.object({
   file: z.object({ path: z.string(), text: z.string(), replaces: z.string().optional() }).optional(),
 });
 
+export const RULINGS = ["allow", "deny", "ask"] as const;
+const rulingSchema = z.object({ answer: z.enum(RULINGS), why: z.string() });
+
 const stage = z.enum(["baseline", "verdict", "base-tests", "new-tests", "merge"]);
 const block = z.looseObject({ type: z.string() });
 const tokens = z.object({
@@ -152,6 +155,14 @@ const eventSchema = z.discriminatedUnion("type", [
   event("request.started", {}),
   event("request.completed", { content: z.array(block), stop: z.string(), usage: tokens, cost: z.number().nullable() }),
   event("request.failed", { cause: z.string() }),
+  /** What the reviewer said of a call, or else of the diff. `key` names all that it was shown. */
+  event("review.completed", {
+    key: z.string(),
+    call: z.string().optional(),
+    ruling: rulingSchema,
+    usage: tokens,
+    cost: z.number().nullable(),
+  }),
   /** A call that waits for a person, and their word. Both come before its `tool.started`. */
   event("call.parked", { call: z.object({ id: z.string(), tool: z.string(), input: z.unknown(), why: z.string() }) }),
   event("call.decided", {
@@ -194,6 +205,7 @@ export type Logged = SessionEvent & { at: number; awake: number };
 export type EventOf<Type extends SessionEvent["type"]> = Extract<Logged, { type: Type }>;
 export type Ending = z.input<typeof endingSchema>;
 export type Conclusion = z.input<typeof conclusionSchema>;
+export type Ruling = z.input<typeof rulingSchema>;
 export type Memo = z.input<typeof memoSchema>;
 export type Proposal = z.input<typeof proposalSchema>;
 export type Stage = z.output<typeof stage>;

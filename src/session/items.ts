@@ -72,7 +72,7 @@ export class Narrator {
     // A worker goes on while the daemon is restarted, so that cuts nothing off.
     if (event.type === "session.resumed" && this.#isDispatched && !event.worker) return [];
     const phase = phaseAfter(event) ?? this.#phase;
-    const isRequest = event.type.startsWith("request.");
+    const isRequest = event.type.startsWith("request.") || event.type === "review.completed";
     const isNews = isRequest || phase !== this.#phase || event.type === "engine.started";
     if (isRequest) this.#requests.push(event);
     if (event.type === "request.started") this.#step += 1;

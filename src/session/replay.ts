@@ -58,6 +58,11 @@ export function tell(event: Logged): Told[] {
       return [{ kind: "result", text: event.output, failed: event.isError }];
     case "message":
       return [{ kind: "message", label: event.source, text: event.text }];
+    case "review.completed": {
+      const { answer, why } = event.ruling;
+      const text = `${answer}: ${why}\n${event.call ?? "(the diff)"}`;
+      return [{ kind: "message", label: "reviewer", text, failed: answer !== "allow" }];
+    }
     case "call.parked":
       return [{ kind: "message", label: "parked", text: `${event.call.why}\n${callText(event.call)}` }];
     case "call.decided": {

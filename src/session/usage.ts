@@ -23,7 +23,7 @@ export function formatCost(cost: number): string {
 }
 
 export function formatUsage({ steps, tokens, cost }: Usage): string {
-  if (steps === 0) return cost === null ? "not metered" : "no model";
+  if (steps === 0 && tokens === 0) return cost === null ? "not metered" : "no model";
   const count = tokens < 1000 ? String(tokens) : `${Math.round(tokens / 1000)}k`;
   return `${steps} step${steps === 1 ? "" : "s"}, ${count} tokens, ${cost === null ? "price unknown" : formatCost(cost)}`;
 }

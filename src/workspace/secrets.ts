@@ -6,8 +6,8 @@ const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD)$/i;
 const SHORTEST = 12;
 
 /** The variables that may hold a model's key. */
-export function keyVariables({ model, engines }: Settings): string[] {
-  const models = [model, ...Object.values(engines).map((engine) => engine.model)];
+export function keyVariables({ model, engines, reviewer }: Settings): string[] {
+  const models = [model, reviewer, ...Object.values(engines).map((engine) => engine.model)];
   return [...Object.values(KEY_VARIABLES), ...models.flatMap((given) => given?.api_key_env ?? [])];
 }
 

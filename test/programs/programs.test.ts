@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, expect, inject, test } from "vitest";
 import { readLog } from "../../src/session/log.ts";
 import { removeTree } from "../../src/workspace/files.ts";
+import { scriptedReviewer } from "../operator/reviewer/scripted.ts";
 import { eventually, httpError, markdown, reply, SILENCE, say } from "../support/index.ts";
 import { DRIVERS, example, KEY, pathWithout } from "./drivers.ts";
 
@@ -91,6 +92,23 @@ describe.each(DRIVERS)("$engine", ({ engine, shell, serve, subscriptionHeaders }
       ["Mind the remainder"],
       ["Mind the remainder", "Favour the eldest"],
     ]);
+  });
+
+  test("never runs a command that the reviewer denies, and runs one that is left to the owner once", async () => {
+    const reviewer = await scriptedReviewer({ forbidden: "deny", ">> count": "ask" });
+    const project = await example({ engine, reviewer: { model: "claude-haiku-5-5", base_url: reviewer.url } });
+    const doubtful = shell(`${FIX}; echo doubtful >> count.txt`);
+    const { env, requests } = await serve(shell("touch forbidden"), doubtful, doubtful, say("Done."));
+
+    expect(await project.run({ args, env })).toMatchObject({ outcome: "blocked", call: expect.anything() });
+    expect(requests[1]?.prompt).toMatch(/Three people split[\s\S]*held back[\s\S]*The reviewer denied this call/);
+    await project.json(["approve", "lost-cent"]);
+    const result = await project.run({ env });
+
+    expect(result).toMatchObject({ outcome: "verified", usage: { steps: 4 } });
+    expect(requests[2]?.prompt).toContain("The owner approved this call");
+    expect(project.git("diff", "--name-only", `HEAD...${result.branch}`)).toBe("count.txt\nsrc/split.js");
+    expect(project.git("show", `${result.branch}:count.txt`)).toBe("doubtful");
   });
 
   test("goes on with its own conversation after a kill", async () => {

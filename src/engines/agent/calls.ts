@@ -63,7 +63,8 @@ async function planCall(job: Job, tools: readonly Tool[], { name, input, interru
 
   const action = await tool.action?.(parsed.data, job);
   if (action && "output" in action) return action;
-  const permission = action && (await job.permit(action));
+  // No call is answered while another waits, so the count tells this one from its like.
+  const permission = action && (await job.permit(action, job.log.all("tool.completed").length));
   if (permission && !permission.allowed) return refusal(permission.why);
   return async () => {
     const result = await tool.run(parsed.data, job);

@@ -6,6 +6,7 @@ import type { Ending } from "../../session/events.ts";
 import { correspondenceOf } from "../correspondence.ts";
 import type { Engine, Job } from "../engine.ts";
 import type { MeteringProxy } from "../proxy/proxy.ts";
+import { tellDecision, Withheld } from "../proxy/screen.ts";
 import { readStatement } from "./desk.ts";
 import type { Program } from "./program.ts";
 import { type Run, runProgram, type Setup } from "./run.ts";
@@ -26,8 +27,10 @@ export function programEngine(program: Program, proxy: MeteringProxy | undefined
 async function work(job: Job, setup: Setup): Promise<Ending> {
   let refusedBlocks = 0;
   await job.steer();
+  tellDecision(job);
   for (;;) {
-    const run = await runOrRestart(job, setup);
+    const run = await runOrRestart(job, setup).catch(unlessWithheld);
+    if (!run) continue;
     if ("kind" in run) return run;
     if (run.output.status !== 0) return failureOf(run, setup.program);
 
@@ -43,6 +46,11 @@ async function work(job: Job, setup: Setup): Promise<Ending> {
     const justify = await readStatement(job, "CASCADE_JUSTIFY_FILE");
     return { kind: "finished", summary: summaryOf(run), justify: justify && redact(justify, job.secrets) };
   }
+}
+
+function unlessWithheld(error: unknown): undefined {
+  if (error instanceof Withheld) return undefined;
+  throw error;
 }
 
 /** A kill can leave a program unable to read its own conversation. It then starts again from the work so far. */

@@ -66,7 +66,10 @@ async function opening(job: Job, { root }: Setup): Promise<Prompt> {
 
 function nextMessage({ log }: Job, wasCutShort: boolean): Prompt {
   const { unsent } = correspondenceOf(log.events);
-  const words = wasCutShort ? [RESTARTED, ...unsent] : unsent;
+  // A run whose reply was withheld is cut short too, and its notice says so.
+  const last = log.events.findLast(({ type }) => type === "program.started" || type === "session.resumed");
+  const wasWithheld = last?.type === "program.started" && unsent.length > 0;
+  const words = wasCutShort && !wasWithheld ? [RESTARTED, ...unsent] : unsent;
   return { system: log.last("context.started")?.system ?? "", text: words.join("\n\n") };
 }
 

@@ -9,6 +9,7 @@ import type { Job } from "../engine.ts";
 import type { Reply } from "../model.ts";
 import type { Provider } from "../provider.ts";
 import type { Question } from "./api.ts";
+import { screen } from "./screen.ts";
 import type { Answer, Outgoing, Upstream } from "./upstream.ts";
 
 export interface Meter {
@@ -34,7 +35,7 @@ export async function step(meter: Meter, question: Question, request: Outgoing):
   const body = asides.size > 0 ? JSON.stringify(question.withAsides(asides)) : request.body;
   const { result, answer } = await upstream.ask({ ...request, body, onText: job.onText });
 
-  if (result.kind === "reply") logReply(meter, question, result);
+  if (result.kind === "reply") await admitReply(meter, question, result);
   else log.append({ type: "request.failed", cause: "message" in result ? result.message : "The prompt is too long." });
   // The program makes its calls as soon as it has the answer.
   await job.save?.();
@@ -51,11 +52,17 @@ function logResults({ log, secrets }: Job, { results }: Question): void {
   }
 }
 
-function logReply({ job: { log }, provider }: Meter, { model }: Question, { content, stop, usage }: Reply): void {
+async function admitReply(
+  { job, provider }: Meter,
+  { model }: Question,
+  { content, stop, usage }: Reply,
+): Promise<void> {
+  const { log } = job;
   // Asking for a model of no known price must not lift the cost limit.
   const price = priceOf(model, provider.price) ?? priceOf(provider.model ?? "");
   const cost = price && !provider.subscription ? costOf(usage, price) : null;
   log.append({ type: "request.completed", content, stop, usage, cost });
+  await screen(job, content);
   for (const { type, id, name, input } of content) {
     if (type === "tool_use") log.append({ type: "tool.started", id: String(id), name: String(name), input });
   }

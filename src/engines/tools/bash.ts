@@ -9,6 +9,7 @@ export const bash = tool({
     "Run a command in a new shell at the top of the repository. Background processes keep running between calls. " +
     "Long output is reduced to its failures, head and tail.",
   input: z.object({ command: argument, timeout: z.number().positive().optional().describe("Seconds.") }),
+  action: async ({ command }) => ({ tool: "bash", input: { command }, asks: false }),
   async run({ command, timeout }, { sandbox, signal, secrets, limits }) {
     const result = await capture(sandbox, command, {
       signal,

@@ -48,7 +48,7 @@ export function refusal(output: string): ToolResult {
 }
 
 /** Length limits are enforced, but not sent: llama.cpp cannot build its grammar of calls from a large `maxLength`. */
-export function specOf({ name, description, input }: Tool): ToolSpec {
+export function specOf({ name, description, input }: Pick<Tool, "name" | "description" | "input">): ToolSpec {
   const { $schema: _, ...input_schema } = z.toJSONSchema(input, {
     io: "input",
     override: ({ jsonSchema }) => delete jsonSchema.maxLength,

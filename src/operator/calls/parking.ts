@@ -23,8 +23,8 @@ export interface WaitingCall extends ParkedCall {
 export function park(workspace: Workspace, { log, started }: Claimed, call: ParkedCall): SessionResult {
   const { session, tier } = started;
   const task = started.task.id;
-  // A notice leaves this machine, so it names the tool and keeps the input back.
-  const text = `${task} asks to call ${call.tool}. ${call.why}\nSee: cascade review ${shellWord(task)}`;
+  // A notice leaves this machine, so it names the tool and keeps back the input, which a reviewer's reason may quote.
+  const text = `${task} asks to call ${call.tool}. See: cascade review ${shellWord(task)}`;
   post(workspace, `${session}-${call.id}`, { event: "approval", text, task, session });
   const open = openSessions(workspace.root).find((other) => other.session === session);
   if (open) markOpen(workspace.root, { ...open, parked: call });

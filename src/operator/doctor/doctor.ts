@@ -14,6 +14,7 @@ import { survey } from "../survey.ts";
 import { counted } from "../wording.ts";
 import { examineEngines } from "./engines.ts";
 import type { Remark } from "./remark.ts";
+import { examineReviewer } from "./reviewer.ts";
 import { examineServers } from "./servers.ts";
 import { tryProject } from "./trial.ts";
 
@@ -33,6 +34,7 @@ export async function* examine(workspace: Workspace, options: DoctorOptions): As
   const [gitRemark, sandboxRemark] = [await examineGit(workspace), await examineSandbox(workspace)];
   yield* [gitRemark, sandboxRemark];
   yield* examineEngines(workspace, sandboxRemark.level !== "problem");
+  yield* examineReviewer(workspace);
   yield* examineServers(workspace);
   if (gitRemark.level === "problem" || sandboxRemark.level === "problem") return;
   for (const project of allProjects(workspace)) yield* tryProject(workspace, project, options);

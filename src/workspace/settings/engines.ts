@@ -20,6 +20,15 @@ const engine = section({
 
 export const engines = z.record(z.string(), engine, expected("a map of names to engines"));
 
+export const reviewer = section({
+  model: text.describe("Its name, as the service knows it."),
+  tasks: oneOf(["all", "events"]).default("all").describe("Which tasks it watches."),
+  base_url: url.optional().describe("Its own Messages-compatible server."),
+  api_key_env: variableName.optional(),
+  price: price.optional().describe("US dollars per million tokens."),
+});
+
+export type ReviewerSettings = z.output<typeof reviewer>;
 export type ApiName = (typeof APIS)[number];
 export type EngineSettings = z.output<typeof engine>;
 

@@ -4,7 +4,7 @@ import { DEFAULT_MODEL } from "../../session/prices.ts";
 import { MINUTE } from "../../tasks/duration.ts";
 import { DEFAULT_LIMITS, LIMIT_KINDS, type Limits } from "../../tasks/limits.ts";
 import { LANDINGS } from "../../tasks/task.ts";
-import { checkEngines, engines, price } from "./engines.ts";
+import { checkEngines, engines, price, reviewer } from "./engines.ts";
 import { fleet, queueName } from "./fleet.ts";
 import { github, sources } from "./intake.ts";
 import { mcp } from "./tools.ts";
@@ -99,6 +99,7 @@ const settings = section({
   fallback: text.optional().describe("The engine that takes over while a task's own is out of quota."),
   engines: engines.default({}),
   model: model.prefault({}),
+  reviewer: reviewer.optional().describe("A second model, which judges calls before they run, and the diff."),
   mcp: mcp.default({}).describe("MCP servers whose tools the built-in engine may call."),
   limits: limits.transform((given): Limits => ({ ...DEFAULT_LIMITS, ...given })).prefault({}),
   sandbox: sandbox.transform((given) => ({ ...DEFAULT_SANDBOX, ...given })).prefault({}),

@@ -26,7 +26,7 @@ const mend = reply([bash(FIX), finish()]);
 const withServers = (mcp: object) => workspace({ settings: { mcp }, tasks: { leap: BUG_TASK } });
 
 function resultsIn({ body }: Received): string[] {
-  return (body.messages.at(-1)?.content as { content: string }[]).map(({ content }) => content);
+  return (body.messages[body.messages.length - 1].content as { content: string }[]).map(({ content }) => content);
 }
 
 async function serveEverything(port = 0) {

@@ -39,7 +39,14 @@ export async function served(
   stateDir(root, "sessions", "one");
   const log = new SessionLog(root, "one", systemClock, () => {});
   const { signal } = new AbortController();
-  const job = { log, signal, limits: { ...DEFAULT_LIMITS, ...limits }, secrets: [API_KEY], steer: async () => {} };
+  const job = {
+    log,
+    signal,
+    limits: { ...DEFAULT_LIMITS, ...limits },
+    secrets: [API_KEY],
+    steer: async () => {},
+    permit: async () => ({ allowed: true }),
+  };
   return {
     log,
     proxy,
