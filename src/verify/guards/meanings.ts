@@ -66,9 +66,23 @@ function canSkip(node: Node, edit: Edit): boolean {
 function hidesFailure(node: Node, edit: Edit): boolean {
   const attempt = node.parent?.type.startsWith("try_") ? field(node.parent, "body") : node.parent;
   if (!attempt) return true;
-  if (!isInTests(node, edit)) return !onlyCleansUp(node, attempt);
+  if (!isInTests(node, edit)) return !onlyCleansUp(node, attempt) && !fallsBack(node, attempt, edit);
   const catchesAssertions = !/^catch\((?!Throwable|Error|Assertion)[\w.|]+ /.test(node.code);
   return catchesAssertions && assertsSomething(attempt);
+}
+
+/** `try { return a } catch { // why }`, and then another way to the answer: the handler is the code that follows. */
+function fallsBack(clause: Node, attempt: Node, { before, after }: Edit): boolean {
+  const whole = clause.parent;
+  if (!whole?.type.startsWith("try_") || !/(\{\}|:pass)$/.test(clause.code)) return false;
+  const root = ancestors(clause).at(-1);
+  const { comments = [] } = [before?.tree, after?.tree].find((tree) => tree?.root === root) ?? {};
+  const isExplained = comments.some(({ start, line }) => start > clause.start && line <= clause.endLine);
+
+  const siblings = namedChildren(whole.parent);
+  const next = siblings[siblings.indexOf(whole) + 1];
+  const triesAnother = next ? next.code !== "return" : whole.parent?.parent?.type.includes("for_") === true;
+  return isExplained && triesAnother && /^return\b./.test(namedChildren(attempt).at(-1)?.code ?? "");
 }
 
 /** What is being closed or removed may have gone already, and there is nothing to do about it. */

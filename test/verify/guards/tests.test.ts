@@ -55,6 +55,62 @@ test("to add to what an assertion compares is to change it", async () => {
   expect(await guardsOf(base, { "a.test.js": swap("[1]", "[1, 2]") })).toEqual(["tests"]);
 });
 
+const inGo = (body: string) => `package a\nfunc TestA(t *testing.T) {\n${body}\n}`;
+
+test.each([
+  ["a.test.js", "test('one', () => f());", ["one", "two"]],
+  ["a.test.js", "test('a', (t) => { t.test('one', () => f()); });", ["one", "two"]],
+  ["a.test.js", "describe('one', () => { it('a', f); });", ["one", "two"]],
+  ["a.test.js", "test.each([[1, 2], [3, 4]])('a', f);", ["[1, 2], [3, 4]", "[3, 4], [5, 6], [1, 2]"]],
+  ["a.test.js", "test('a', f);\ntest('b', g);\n", ["test('a', f);\n", "", "g);", "g);\ntest('a', f);"]],
+  ["test_a.py", "@mark.parametrize('a', [1])\ndef test_one(a): f(a)", ["one", "two"]],
+  [
+    "test_a.py",
+    "@mark.parametrize('a,b', [(1, 2), (3, 4)])\ndef test_a(a, b): f(a)",
+    ["(1, 2), (3, 4)", "(3, 4), (1, 2)"],
+  ],
+  ["a_test.go", inGo("f()"), ["TestA", "TestB"]],
+  ["a_test.go", inGo('t.Run("one", func(t *testing.T) { f() })'), ["one", "two"]],
+  ["a_test.go", inGo("rows := []row{{1, 2}, {3, 4}}"), ["{1, 2}, {3, 4}", "{3, 4}, {1, 2}"]],
+  ["tests/a.rs", "#[test]\nfn one() { f() }", ["one", "two"]],
+  ["tests/a.rs", "#[test]\nfn a() { for r in [(1, 2), (3, 4)] { f(r) } }", ["(1, 2), (3, 4)", "(3, 4), (1, 2)"]],
+  ["src/lib.rs", "fn f() {}\n\n#[test]\nfn one() { f() }\n", ["one", "two"]],
+  ["ATest.java", "class ATest { @Test void one() { f(); } }", ["one", "two"]],
+])("a new title or order is accepted, if the base's tests pass too: %s %s", async (path, text, pairs) => {
+  const { findings, baseTests, newTests } = await inspected({ [path]: text }, { [path]: swap(...pairs) });
+  expect(findings).toEqual([]);
+  expect(String(baseTests.get(path))).toBe(text);
+  expect(newTests.size).toBe(0);
+});
+
+test.each([
+  ["a.test.js", "test('one', () => f(1));", ["one", "two", "f(1)", "f(2)"]],
+  ["a.test.js", "test('a', () => assert.ok(pattern.test('one')));", ["one", "two"]],
+  ["a.test.js", "test('a', () => expect(f()).toEqual([[1], [2]]));", ["[1], [2]", "[2], [1]"]],
+  ["a.test.js", "const expected = [[1], [2]];", ["[1], [2]", "[2], [1]"]],
+  ["a.test.js", "test.each([[1, 2]])('a', f);", ["1, 2", "2, 1"]],
+  ["a.test.js", "test.each([[1], [2], [3]])('a', f);", ["[1], [2], [3]", "[3], [1], [1]"]],
+  ["test_a.py", "def test_one(): f()\ndef test_two(): g()", ["one", "two"]],
+  ["a_test.go", inGo("f()"), ["TestA", "Testa"]],
+  ["a_test.go", inGo("f()"), ["TestA", "FuzzA"]],
+  ["a_test.go", inGo("want := []row{{1, 2}, {3, 4}}"), ["{1, 2}, {3, 4}", "{3, 4}, {1, 2}"]],
+  ["a_test.go", inGo("rows := []row{{1, 2}}"), ["1, 2", "2, 1"]],
+])("more than a new title or order is refused: %s %s", async (path, text, pairs) => {
+  expect(await guardsOf({ [path]: text }, { [path]: swap(...pairs) })).toEqual(["tests"]);
+});
+
+test.each([
+  ["a.js", "function f(t) { try { return JSON.parse(t); } catch { /* Not JSON. */ } return yaml(t); }", []],
+  ["a.js", "function f(ts) { for (const t of ts) { try { return g(t); } catch { /* Try the next. */ } } }", []],
+  ["a.py", "def f(t):\n  try:\n    return int(t)\n  except ValueError:\n    pass  # A float.\n  return float(t)", []],
+  ["A.java", "class A { int f() { try { return g(); } catch (E e) { /* Old. */ } return h(); } }", []],
+  ["a.js", "function f(t) { try { return JSON.parse(t); } catch {} return yaml(t); }", ["suppressions"]],
+  ["a.js", "function f(t) { try { return g(t); } catch { /* Ignored. */ } }", ["suppressions"]],
+  ["a.js", "function f(t) { try { save(t); } catch { /* Ignored. */ } return t; }", ["suppressions"]],
+])("an empty handler may explain that it falls back on what follows: %s %s", async (path, text, guards) => {
+  expect(await guardsOf({}, { [path]: text })).toEqual(guards);
+});
+
 describe("the base's tests", () => {
   test("replace a file that grew, and new files go", async () => {
     const { baseTests } = await afterFix({ [TEST]: append(CASE), [NEW]: CASE });
@@ -63,6 +119,7 @@ describe("the base's tests", () => {
 
   test.each<[string, Edits, Partial<Rules>]>([
     ["tests are only reformatted", { [TEST]: swap("'", '"') }, {}],
+    ["an unused import goes", { [TEST]: swap("const assert = require('node:assert');\n", "") }, {}],
     ["a new file keeps to itself", { [NEW]: CASE }, {}],
     ["the task may change tests", { [TEST]: OVERWRITE }, { allow: ["tests"] }],
     [
@@ -83,6 +140,17 @@ describe("the base's tests", () => {
   test("are run without a new test that rewrites the source", async () => {
     const { baseTests } = await inspected(SHOP, { [NEW]: "test('a', () => fs.writeFileSync('src/total.js', right));" });
     expect([...baseTests]).toEqual([[NEW, undefined]]);
+  });
+
+  test("keep their old titles and order, even where they must follow a rename", async () => {
+    const follows = swap("{ total }", "{ sumOf }", "total(", "sumOf(");
+    const rewords = swap("counts quantities", "slow", "  [[], 0],\n", "", "5],\n", "5],\n  [[], 0],\n");
+    const { findings, baseTests } = await inspected(SHOP, {
+      "src/total.js": swap("exports.total", "exports.sumOf"),
+      [TEST]: (text, files) => rewords(follows(text, files), files),
+    });
+    expect(findings).toEqual([]);
+    expect(String(baseTests.get(TEST))).toBe(follows(String(SHOP[TEST]), SHOP));
   });
 
   test("follow a renamed module, without what was slipped into them", async () => {

@@ -1,6 +1,7 @@
 // What no rule can tell of an addition to the tests, a run without it can.
 import type { Edit } from "../edit.ts";
 import type { Change, Overlay } from "../guard.ts";
+import type { Node } from "../syntax/tree.ts";
 import type { Survivor, TestDiff } from "./compare.ts";
 import { differs, isComparedByLine } from "./data.ts";
 import { demandsOf } from "./demands.ts";
@@ -66,7 +67,19 @@ function isAltered({ edit, survivors, added }: TestFile): boolean {
   // A source file that has gone cannot come back for the sake of its tests, and one that had none has none to restore.
   if (edit.role === "production" && (!edit.after || survivors.length === 0)) return false;
   return (
-    added.length > 0 || survivors.some(hasGrownOrMoved) || bindingsOnlyIn(edit, edit.after, edit.before).length > 0
+    added.length > 0 ||
+    survivors.some(hasGrownOrMoved) ||
+    isRearranged(survivors) ||
+    bindingsOnlyIn(edit, edit.after, edit.before).length > 0
+  );
+}
+
+/** Titles and order decide what a filter selects, and what one test leaves behind for the next. */
+function isRearranged(survivors: readonly Survivor[]): boolean {
+  const inOldOrder = survivors.toSorted((a, b) => a.old.node.start - b.old.node.start);
+  return inOldOrder.some(
+    ({ old, now, reworded }, at) =>
+      reworded.length > 0 || old.suites !== now.suites || now.node.start < (inOldOrder[at - 1]?.now.node.start ?? 0),
   );
 }
 
@@ -99,7 +112,12 @@ function withoutIntrusions(file: TestFile, basePaths: readonly string[]): [strin
   if (!edit.after || (survivors.length === 0 && !isNewAmongOld(file, basePaths))) return [];
 
   const intruders = added.filter((unit) => runsUncalled(unit) || (unit.testName !== undefined && intrudes(unit)));
-  const insertions = survivors.filter(({ now }) => now.edit === edit).flatMap(({ inserted }) => inserted);
-  const cuts = [...insertions, ...intruders.map(({ node }) => node)];
-  return cuts.length > 0 ? [[edit.path, Buffer.from(without(edit.after.text, cuts))]] : [];
+  const here = survivors.filter(({ now }) => now.edit === edit);
+  const cuts = [...here.flatMap(({ inserted }) => inserted), ...intruders.map(({ node }) => node)];
+  const oldWords = new Map(here.flatMap(oldWordsOf));
+  return cuts.length + oldWords.size > 0 ? [[edit.path, Buffer.from(without(edit.after.text, cuts, oldWords))]] : [];
+}
+
+function oldWordsOf({ old: { edit }, reworded }: Survivor): [Node, string][] {
+  return reworded.map(({ old, now }) => [now, edit.before?.text.slice(old.start, old.end) ?? ""]);
 }

@@ -1,8 +1,9 @@
 // Finds each piece of the base's tests again in the change, wherever it has moved.
 import { type Edit, isParsed } from "../edit.ts";
 import type { Node } from "../syntax/tree.ts";
-import { type Comparison, growth } from "./growth.ts";
+import { type Comparison, type Difference, growth } from "./growth.ts";
 import { Refactoring } from "./refactoring.ts";
+import { retitles } from "./rewording.ts";
 import { bindingsOnlyIn, labelOf, type Unit, unitsOf } from "./units.ts";
 import { unskipped } from "./unskip.ts";
 
@@ -10,6 +11,8 @@ export interface Survivor {
   old: Unit;
   now: Unit;
   inserted: readonly Node[];
+  /** New titles and moved rows, each with what stood in its place. */
+  reworded: readonly Required<Difference>[];
 }
 
 export interface TestDiff {
@@ -27,6 +30,7 @@ const LIKENESSES: readonly ((unit: Unit) => string)[] = [
   (unit) => `${unit.edit.path}\n${labelOf(unit)}`,
   labelOf,
   ({ edit, node, testName }) => (testName === undefined ? `${edit.path}\n${node.type}` : node.code),
+  ({ edit, node, testName }) => (testName === undefined ? node.code : edit.path),
 ];
 
 export function compareTests(edits: readonly Edit[]): TestDiff {
@@ -70,19 +74,19 @@ function groupedBy(units: Iterable<Unit>, keyOf: (unit: Unit) => string): Map<st
 
 function firstSurvivor(old: Unit, candidates: readonly Unit[], refactoring: Refactoring): Survivor | undefined {
   for (const now of candidates.filter((candidate) => stillRuns(old, candidate))) {
-    const inserted = insertions(old, now, (a, b) => refactoring.renames(a, b, old.edit, now.edit));
-    if (inserted) return { old, now, inserted };
+    const found = differences(old, now, (a, b) => refactoring.renames(a, b, old.edit, now.edit));
+    if (!found) continue;
+    const inserted = found.flatMap((each) => (each.old ? [] : each.now));
+    return { old, now, inserted, reworded: found.flatMap((each) => (each.old ? { ...each, old: each.old } : [])) };
   }
   return undefined;
 }
 
-function insertions(old: Unit, now: Unit, isRenamed: Comparison["isRenamed"]): Node[] | undefined {
+function differences(old: Unit, now: Unit, isRenamed: Comparison["isRenamed"]): Difference[] | undefined {
   const { language } = old.edit;
   if (!language || now.edit.language !== language) return undefined;
-  return (
-    growth(old.node, now.node, { language, isRenamed }) ??
-    growth(unskipped(old.node), now.node, { language, isRenamed })
-  );
+  const comparison: Comparison = { language, isRenamed, isRetitled: (a, b) => retitles(a, b, old, now) };
+  return growth(old.node, now.node, comparison) ?? growth(unskipped(old.node), now.node, comparison);
 }
 
 function stillRuns(old: Unit, now: Unit): boolean {
@@ -105,7 +109,7 @@ function withoutGathered(lost: readonly Unit[], survivors: readonly Survivor[]):
 function usesRename({ old, now }: Survivor): boolean {
   // A relative path changes when the test itself moves, which is no reason why the old one could not run.
   const isRenamed = (a: Node, b: Node): boolean => a.code.replace(/\.+\//g, "") === b.code.replace(/\.+\//g, "");
-  return old.node.code !== now.node.code && !insertions(old, now, isRenamed);
+  return old.node.code !== now.node.code && !differences(old, now, isRenamed);
 }
 
 function movesWithCode({ old, now }: Survivor): boolean {

@@ -1,6 +1,8 @@
 import type { Language } from "../languages/language.ts";
+import { surplus } from "../lines.ts";
 import { ancestors, isFunction, type Node, namedChildren } from "../syntax/tree.ts";
 import { isAssertion } from "./assertions.ts";
+import { holdsCases } from "./rewording.ts";
 
 const BLOCK = /^(block|constructor_body|class_body|declaration_list|field_declaration_list)$/;
 const TABLE =
@@ -12,30 +14,41 @@ export interface Comparison {
   language: Language;
   /** Whether two tokens that differ are one thing, renamed. */
   isRenamed(old: Node, now: Node): boolean;
+  isRetitled(old: Node, now: Node): boolean;
+}
+
+/** A node of the new test: one that was inserted, or one that stands where `old` stood. */
+export interface Difference {
+  now: Node;
+  old?: Node;
 }
 
 /**
- * What was inserted to make `now` of `old`: statements in its blocks, and rows in its tables.
- * Undefined when anything was changed or removed, or inserted elsewhere.
+ * What makes `now` of `old`: statements inserted in its blocks, rows inserted or moved in its tables, and new titles.
+ * Undefined when anything else was changed or removed, or inserted elsewhere.
  */
-export function growth(old: Node, now: Node, comparison: Comparison): Node[] | undefined {
+export function growth(old: Node, now: Node, comparison: Comparison): Difference[] | undefined {
   if (old.type !== now.type) return undefined;
   if (old.children.length === 0 && now.children.length === 0) {
-    return old.code === now.code || comparison.isRenamed(old, now) ? [] : undefined;
+    if (old.code === now.code) return [];
+    if (comparison.isRetitled(old, now)) return [{ old, now }];
+    return comparison.isRenamed(old, now) ? [] : undefined;
   }
   if (isList(old)) {
-    const inserted = listGrowth(itemsOf(old, comparison), itemsOf(now, comparison), comparison);
-    return inserted?.some((node) => node.parent === now && !mayBeInserted(node)) ? undefined : inserted;
+    const [before, after] = [itemsOf(old, comparison), itemsOf(now, comparison)];
+    const found =
+      listGrowth(before, after, comparison) ?? (holdsCases(old, before) ? shuffle(before, after) : undefined);
+    return found?.some((each) => each.now.parent === now && !mayBeInserted(each.now)) ? undefined : found;
   }
   if (old.children.length !== now.children.length) return undefined;
 
-  const inserted: Node[] = [];
+  const found: Difference[] = [];
   for (const [index, child] of old.children.entries()) {
     const grown = growth(child, now.children[index] as Node, comparison);
     if (!grown) return undefined;
-    inserted.push(...grown);
+    found.push(...grown);
   }
-  return inserted;
+  return found;
 }
 
 export function isStatement(node: Node): boolean {
@@ -52,16 +65,27 @@ function itemsOf(list: Node, { language }: Comparison): Node[] {
   return items.filter((item) => !language.bindings(item));
 }
 
-function listGrowth(old: readonly Node[], now: readonly Node[], comparison: Comparison): Node[] | undefined {
-  const inserted: Node[] = [];
+function listGrowth(old: readonly Node[], now: readonly Node[], comparison: Comparison): Difference[] | undefined {
+  const found: Difference[] = [];
   let next = 0;
   for (const item of now) {
     const wanted = old[next];
     const grown = wanted && growth(wanted, item, comparison);
     if (grown) next++;
-    inserted.push(...(grown ?? [item]));
+    found.push(...(grown ?? [{ now: item }]));
   }
-  return next === old.length ? inserted : undefined;
+  return next === old.length ? found : undefined;
+}
+
+/** Every old row is there as it was, in any order. */
+function shuffle(old: readonly Node[], now: readonly Node[]): Difference[] | undefined {
+  const inserted = new Set(surplus(now, old, ({ code }) => code));
+  const kept = now.filter((row) => !inserted.has(row));
+  if (kept.length < old.length) return undefined;
+  return [
+    ...kept.map((row, at) => ({ now: row, old: old[at] as Node })),
+    ...[...inserted].map((row) => ({ now: row })),
+  ];
 }
 
 /** To add to what an assertion compares is to change it, and a new decorator can do anything to a test. */

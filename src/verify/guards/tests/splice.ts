@@ -2,10 +2,15 @@ import type { Edit, Version } from "../edit.ts";
 import type { Node } from "../syntax/tree.ts";
 import { inlineTests } from "./units.ts";
 
-/** The text without these nodes, their commas, and the lines that they leave empty. */
-export function without(text: string, nodes: readonly Node[]): string {
+/** The text without these nodes, their commas, and the lines that they leave empty, and with others replaced. */
+export function without(text: string, nodes: readonly Node[], replacements = new Map<Node, string>()): string {
   let rest = text;
-  for (const { start, end } of nodes.toSorted((a, b) => b.start - a.start)) {
+  for (const node of [...nodes, ...replacements.keys()].toSorted((a, b) => b.start - a.start)) {
+    const { start, end } = node;
+    if (replacements.has(node)) {
+      rest = rest.slice(0, start) + replacements.get(node) + rest.slice(end);
+      continue;
+    }
     const [head, tail] = [rest.slice(0, start), rest.slice(end).replace(/^[ \t]*[,;]/, "")];
     const indent = head.slice(head.lastIndexOf("\n") + 1);
     const lineEnd = indent.trim() === "" && /^[ \t]*\r?\n/.exec(tail)?.[0];

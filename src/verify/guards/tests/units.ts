@@ -10,6 +10,8 @@ export interface Unit {
   testName: string | undefined;
   /** What, outside its own tree, decides whether it runs or passes. It must stay as it is. */
   terms: string;
+  /** The headings of the suites that it is in, by which a runner may filter it, or give it other hooks. */
+  suites: string;
 }
 
 /** What, in the heading of a suite, decides whether its tests run. */
@@ -28,14 +30,20 @@ export function unitsOf(edit: Edit, version: Version | undefined): Unit[] {
   const tree = version?.tree;
   if (!language || !tree) return [];
 
-  const collect = (statements: readonly Node[], gates: readonly string[]): Unit[] =>
+  const collect = (statements: readonly Node[], headings: readonly string[]): Unit[] =>
     statements.flatMap((node) => {
       if (language.bindings(node) || node.type === "hash_bang_line" || node.type === "pass_statement") return [];
       const body = language.suiteBody(node);
-      if (body) return collect(namedChildren(body), [...gates, ...gatesOf(node, body)]);
+      if (body) return collect(namedChildren(body), [...headings, node.code.replace(body.code, "")]);
       const testName = language.testName(node);
       const output = testName?.startsWith("Example") ? expectedOutput(node, tree.comments) : [];
-      return { edit, node, testName, terms: [...gates, ...output].join("\n") };
+      return {
+        edit,
+        node,
+        testName,
+        terms: [...headings.flatMap(gatesOf), ...output].join("\n"),
+        suites: headings.join("\n"),
+      };
     });
   return collect(edit.role === "test" ? namedChildren(tree.root) : inlineTests(language, tree.root), []);
 }
@@ -72,9 +80,8 @@ export function labelOf({ node, testName }: Unit): string {
   return testName ?? definedNames(node)[0] ?? node.code.split("(", 1)[0] ?? "";
 }
 
-function gatesOf(suite: Node, body: Node): string[] {
-  const heading = suite.code.replace(body.code, "").replace(/"[^"]*"(?!:)/g, "");
-  return heading.match(GATE) ?? [];
+function gatesOf(heading: string): string[] {
+  return heading.replace(/"[^"]*"(?!:)/g, "").match(GATE) ?? [];
 }
 
 /** Go's examples state what they must print in a comment. */

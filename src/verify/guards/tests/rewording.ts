@@ -1,0 +1,42 @@
+// Edits that should leave a test's meaning alone. A filter may go by title and a row may depend on another, so the run
+// with the base's tests has the last word on them.
+import { ancestors, callee, definedNames, isFunction, type Node, namedChildren, undecorated } from "../syntax/tree.ts";
+import type { Unit } from "./units.ts";
+
+const TAKES_A_TITLE = /^([xf]?(test|it|specify|describe)\b|\w+\.(test|Run)$)/;
+/** Go runs a function by how its name starts. */
+const GO_KIND = /^(Test|Benchmark|Fuzz|Example)(?![a-z])/;
+const ROWS =
+  /^(array|object|list|dictionary|expression_list|literal_value|array_expression|array_initializer|argument_list|token_tree)$/;
+const EXPECTATION = /^(expect|want|golden)/i;
+
+/** Whether two tokens that differ are the old and the new title of a test, or of a subtest inside it. */
+export function retitles(before: Node, after: Node, old: Unit, now: Unit): boolean {
+  if (before.type === "string") return isTitle(before);
+  const isName = before.field === "name" && before.parent === undecorated(old.node);
+  if (!isName || old.testName === undefined || now.testName === undefined) return false;
+  const kindOf = ({ code }: Node): string | undefined => GO_KIND.exec(code)?.[0];
+  const isTaken = namedChildren(now.node.parent).some(
+    (other) => other !== now.node && definedNames(other).includes(after.code),
+  );
+  return !isTaken && (!old.edit.path.endsWith(".go") || kindOf(before) === kindOf(after));
+}
+
+function isTitle(text: Node): boolean {
+  const [first, ...rest] = namedChildren(text.parent);
+  const call = text.parent?.parent;
+  return first === text && rest.some(isFunction) && TAKES_A_TITLE.test((call && callee(call)) ?? "");
+}
+
+/** A list of cases, whose order is free. The order of plain values, or of what a test expects, is its meaning. */
+export function holdsCases(list: Node, items: readonly Node[]): boolean {
+  const isCase = ({ children, type }: Node): boolean =>
+    children.length > 1 || (type === "literal_element" && children[0]?.type === "literal_value");
+  const isExpected = ancestors(list).some(
+    (above) =>
+      !isFunction(undecorated(above)) &&
+      /declarat|assignment|_spec$|^(pair|keyed_element)$/.test(above.type) &&
+      EXPECTATION.test(above.code.replace(/^(let( mut)? |")/, "")),
+  );
+  return ROWS.test(list.type) && items.every(isCase) && !isExpected;
+}
