@@ -2,6 +2,7 @@
 import { chmodSync, copyFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 import { oneChunk } from "./one-chunk.mjs";
+import { buildPage } from "./page.mjs";
 import { writeSettingsSchema } from "./settings-schema.mjs";
 import { copyParser, writeLicences } from "./third-party.mjs";
 
@@ -32,4 +33,4 @@ chmodSync("dist/cascade.js", 0o755);
 copyFileSync("src/library/types.ts", "dist/index.d.ts");
 await copyParser();
 await writeSettingsSchema("dist/cascade.schema.json");
-writeLicences(Object.keys(metafile.inputs));
+writeLicences([...Object.keys(metafile.inputs), ...(await buildPage())]);

@@ -13,7 +13,7 @@ const LAYERS = [
   ["tasks", "memory", "diagnostics"],
 ];
 
-const sources = readdirSync("src", { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith(".ts"));
+const sources = readdirSync("src", { recursive: true, encoding: "utf8" }).filter((path) => /\.tsx?$/.test(path));
 const layerOf = (path) => LAYERS.findIndex((row) => row.includes(path.split("/")[0]));
 const importsOf = (path) =>
   [...readFileSync(join("src", path), "utf8").matchAll(/(?:from |import\()"([^"]+)"/g)].map(([, name]) => name);

@@ -13,6 +13,7 @@ import { fetchProject } from "../workspace/remote.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { decideCall, type WaitingCall, waitingCalls } from "./calls/parking.ts";
 import { catchUp, type Decided, decide, quotedWords } from "./decide.ts";
+import { causeIn, modelWordsIn } from "./entry-text.ts";
 import { land } from "./landing.ts";
 import { awaitingApproval, decideProposal, type Proposed } from "./memory/approval.ts";
 import { taskNamed } from "./named.ts";
@@ -20,11 +21,13 @@ import { type Oversight, watchedBy } from "./observer.ts";
 import { stateOnceMerged, type Waiting, waitingResult } from "./settle.ts";
 import { shellWord } from "./wording.ts";
 
+type Told = ReturnType<typeof modelWordsIn> & { cause: string };
+
 export interface Review {
   task: string;
   title: string;
   /** Null for a task that a person put in review by hand. */
-  result: (SessionFacts & { journal: string; text: string; diff: string | null }) | null;
+  result: (SessionFacts & Told & { journal: string; text: string; diff: string | null }) | null;
 }
 
 /** The results, proposals and calls that await a person: all, or the one that `name` means. */
@@ -52,7 +55,8 @@ export async function reviews(workspace: Workspace, name?: string): Promise<Revi
 async function describe({ entry, project, commit }: Waiting): Promise<Review["result"]> {
   const isHere = await resolveCommit(project.repo, commit);
   const diff = isHere ? await diffOf(project.repo, entry.facts.base, commit, "--patch") : null;
-  return { ...entry.facts, journal: entry.path, text: entry.body, diff };
+  const { facts, path, body } = entry;
+  return { ...facts, ...modelWordsIn(body), cause: causeIn(body), journal: path, text: body, diff };
 }
 
 /** `commit` or `call` is the one that the person looked at; a null commit, that they saw none. Nothing else is then approved. */

@@ -1,4 +1,3 @@
-import type { LessonRecord } from "../../memory/record.ts";
 import type { Tally } from "../../memory/significance.ts";
 import {
   type LessonForecast,
@@ -7,18 +6,12 @@ import {
   lessonForecast,
   lessonReport,
 } from "../../operator/memory/report.ts";
+import { FINDINGS, kindOf } from "../../operator/memory/wording.ts";
 import { counted } from "../../operator/wording.ts";
 import { loadWorkspace } from "../../workspace/workspace.ts";
 import { EXIT } from "../exit.ts";
 import type { Invocation } from "../invocation.ts";
 import { paint, print, printJson, printProblems, table } from "../terminal.ts";
-
-const FINDINGS: Record<NonNullable<LessonRecord["finding"]>, string> = {
-  better: "verified more often with it",
-  worse: "verified less often with it",
-  "never-fires": "never fires: are its keywords right?",
-  "always-fires": "nearly always fires: are its keywords too broad?",
-};
 
 export default async function ({ dir, json, options }: Invocation<{ for?: string }>): Promise<number> {
   const workspace = await loadWorkspace(dir);
@@ -56,9 +49,4 @@ function forecastText({ task, lessons }: LessonForecast): string {
   return table(
     lessons.map((lesson) => [lesson.id, kindOf(lesson), lesson.why + (lesson.given ? "" : overCap(lesson))]),
   );
-}
-
-function kindOf({ law, origin, status }: LessonView): string {
-  const kind = origin === "model" ? "learned" : "advice";
-  return `${law ? "law" : kind}${status === "active" ? "" : `, ${status}`}`;
 }

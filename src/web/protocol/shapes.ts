@@ -117,11 +117,15 @@ export const entryLine = z
   })
   .meta({ id: "EntryLine" });
 
+const modelWords = {
+  summary: text.describe("The model's own words, which nobody has checked."),
+  justification: text,
+};
+
 export const entry = entryLine.extend({
   path: text,
   text: text.describe("Markdown."),
-  summary: text.describe("The model's own words, which nobody has checked."),
-  justification: text,
+  ...modelWords,
   facts: session.nullable(),
 });
 
@@ -129,7 +133,7 @@ export const review = z.object({
   task: text,
   title: text,
   result: session
-    .extend({ journal: text, text, diff: text.nullable() })
+    .extend({ ...modelWords, cause: text, journal: text, text, diff: text.nullable() })
     .nullable()
     .describe("Null for a task that a person put in review by hand."),
 });

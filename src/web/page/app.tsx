@@ -1,0 +1,69 @@
+import type { VNode } from "preact";
+import { useEffect, useErrorBoundary, useRef, useState } from "preact/hooks";
+import { SECOND } from "../../tasks/duration.ts";
+import type { Status } from "./client.ts";
+import { Header } from "./parts/header.tsx";
+import { Notices } from "./parts/notices.tsx";
+import { Alert, Loading } from "./parts/states.tsx";
+import { type Notice, Tell } from "./state/action.ts";
+import { type Place, usePlace, VIEWS } from "./state/place.ts";
+import { useReading } from "./state/reading.ts";
+import { Cascade } from "./views/cascade.tsx";
+import { Entry } from "./views/entry.tsx";
+import { Journal } from "./views/journal.tsx";
+import { Lesson } from "./views/lesson.tsx";
+import { Lessons } from "./views/lessons.tsx";
+import { Needs } from "./views/needs.tsx";
+import { Now } from "./views/now.tsx";
+import { Task } from "./views/task.tsx";
+
+export function App(): VNode {
+  const place = usePlace();
+  const { reply: status, trouble } = useReading("GET /api/status", {}, { every: 2 * SECOND });
+  const [notice, setNotice] = useState<Notice>();
+  const main = useRef<HTMLElement>(null);
+  const where = `${place.view} ${place.id}`;
+  const arrival = useRef(where);
+
+  useEffect(() => {
+    const count = status?.needsYou.length ? `(${status.needsYou.length}) ` : "";
+    document.title = `${count}${VIEWS[place.view]} · ${status?.workspace ?? "Cascade"}`;
+  });
+  // As when a new page loads, the keyboard and a screen reader start at the top of what was asked for.
+  useEffect(() => {
+    if (where === arrival.current) return;
+    arrival.current = where;
+    main.current?.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [where]);
+
+  return (
+    <Tell.Provider value={setNotice}>
+      <Header view={place.view} status={status} offline={trouble?.offline ?? false} />
+      <main ref={main} tabIndex={-1}>
+        {trouble && <Alert>{`${trouble.message}${trouble.offline ? " This page reconnects by itself." : ""}`}</Alert>}
+        {status?.unusable && <Alert>{status.unusable}</Alert>}
+        {status?.sync?.trouble && <Alert tone="warn">{status.sync.trouble}</Alert>}
+        {status ? <Shown key={where} place={place} status={status} /> : !trouble && <Loading />}
+      </main>
+      <Notices notice={notice} dismiss={() => setNotice(undefined)} />
+    </Tell.Provider>
+  );
+}
+
+function Shown({ place: { view, id }, status }: { place: Place; status: Status }): VNode {
+  const [error] = useErrorBoundary();
+  if (error) return <Alert>{`This view could not be drawn (${error}). Reload the page, or use the terminal.`}</Alert>;
+  switch (view) {
+    case "needs":
+      return <Needs status={status} />;
+    case "now":
+      return <Now status={status} chosen={id} />;
+    case "cascade":
+      return id ? <Task id={id} /> : <Cascade status={status} />;
+    case "journal":
+      return id ? <Entry id={id} /> : <Journal />;
+    case "lessons":
+      return id ? <Lesson id={id} /> : <Lessons />;
+  }
+}

@@ -1,0 +1,104 @@
+import type { ComponentChildren, TargetedKeyboardEvent, VNode } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+
+interface ButtonProps {
+  kind?: "primary" | "danger" | "quiet";
+  /** It keeps the focus meanwhile, which a disabled button would lose. */
+  inactive?: boolean;
+  /** Without this, it submits its form. */
+  onClick?(): unknown;
+  children: ComponentChildren;
+}
+
+export function Button({ kind, inactive = false, onClick, children }: ButtonProps): VNode {
+  return (
+    <button
+      type={onClick ? "button" : "submit"}
+      class={kind}
+      aria-disabled={inactive}
+      onClick={() => inactive || onClick?.()}
+    >
+      {children}
+    </button>
+  );
+}
+
+export function Form(props: {
+  class?: string;
+  onSubmit(form: HTMLFormElement): unknown;
+  children: ComponentChildren;
+}): VNode {
+  const onKeyDown = ({ key, ctrlKey, metaKey, currentTarget }: TargetedKeyboardEvent<HTMLFormElement>): void => {
+    if (key === "Enter" && (ctrlKey || metaKey)) currentTarget.requestSubmit();
+  };
+  return (
+    <form
+      class={props.class ?? "stack"}
+      onKeyDown={(event) => event.target instanceof HTMLTextAreaElement && onKeyDown(event)}
+      onSubmit={(event) => {
+        event.preventDefault();
+        props.onSubmit(event.currentTarget);
+      }}
+    >
+      {props.children}
+    </form>
+  );
+}
+
+export function fieldOf(form: HTMLFormElement, name: string): string {
+  return String(new FormData(form).get(name) ?? "").trim();
+}
+
+/** For the field of a form that the person has just opened. */
+export function useFocus<Field extends HTMLElement>(wanted = true): { current: Field | null } {
+  const field = useRef<Field>(null);
+  useEffect(() => void (wanted && field.current?.focus()), [wanted]);
+  return field;
+}
+
+interface WordsProps {
+  label: string;
+  verb: string;
+  busy: boolean;
+  focus?: boolean;
+  /** The words are kept unless this gives true. */
+  send(words: string): Promise<boolean>;
+  children?: ComponentChildren;
+}
+
+/** A few words for the model: an answer, a reason, or steering. */
+export function Words({ label, verb, busy, focus = false, send, children }: WordsProps): VNode {
+  const field = useFocus<HTMLTextAreaElement>(focus);
+  return (
+    <Form onSubmit={async (form) => (await send(fieldOf(form, "words"))) && form.reset()}>
+      <label>
+        {label}
+        <textarea ref={field} name="words" rows={2} required />
+      </label>
+      <div class="row">
+        <Button kind="primary" inactive={busy}>
+          {verb}
+        </Button>
+        {children}
+      </div>
+    </Form>
+  );
+}
+
+/** Draws the first few of a list that may be thousands long. */
+export function Some<Member>(props: { of: readonly Member[]; size: number; children(member: Member): VNode }): VNode {
+  const [shown, setShown] = useState(props.size);
+  const left = props.of.length - shown;
+  return (
+    <>
+      {props.of.slice(0, shown).map((member) => props.children(member))}
+      {left > 0 && (
+        <div class="more">
+          <Button
+            onClick={() => setShown(shown + props.size)}
+          >{`Show more (${left.toLocaleString("en")} left)`}</Button>
+        </div>
+      )}
+    </>
+  );
+}

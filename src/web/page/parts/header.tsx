@@ -1,0 +1,44 @@
+import type { VNode } from "preact";
+import { formatCost } from "../../../session/usage.ts";
+import type { Status } from "../client.ts";
+import { linkTo, VIEWS, type View } from "../state/place.ts";
+import type { Tone } from "./badge.tsx";
+
+interface Props {
+  view: View;
+  status: Status | undefined;
+  offline: boolean;
+}
+
+export function Header({ view, status, offline }: Props): VNode {
+  const needs = status?.needsYou.length ?? 0;
+  const [tone, state] = stateOf(status, offline);
+  return (
+    <header class="top">
+      <span class="brand">
+        <img src="/icon.svg" alt="Cascade" width={22} height={22} />
+        <span>{status?.workspace}</span>
+      </span>
+      <nav aria-label="Views">
+        {(Object.keys(VIEWS) as View[]).map((name) => (
+          <a key={name} href={linkTo(name)} aria-current={name === view ? "page" : undefined}>
+            {VIEWS[name]}
+            {name === "needs" && needs > 0 && <span class="count">{needs > 99 ? "99+" : needs}</span>}
+          </a>
+        ))}
+      </nav>
+      <span class="state">
+        <span class={`dot ${tone}`}>{state}</span>
+        {status && <span>{`${formatCost(status.today.cost)} today`}</span>}
+      </span>
+    </header>
+  );
+}
+
+function stateOf(status: Status | undefined, offline: boolean): [Tone, string] {
+  if (offline) return ["bad", "Offline"];
+  if (!status) return ["plain", "Connecting"];
+  if (status.sessions.some(({ interrupted, parked }) => !interrupted && !parked)) return ["good", "Working"];
+  if (status.paused) return ["warn", "Paused"];
+  return ["plain", status.daemon ? "Idle" : "No daemon"];
+}

@@ -1,0 +1,59 @@
+// What stands where content would: while it loads, when there is none, and when it cannot be had.
+import type { ComponentChildren, VNode } from "preact";
+import type { Status } from "../client.ts";
+import type { Reading } from "../state/reading.ts";
+import type { Tone } from "./badge.tsx";
+
+const MOST_PROBLEMS = 20;
+
+export function Loading(): VNode {
+  return <p class="loading">Loading…</p>;
+}
+
+export function Alert({ tone = "bad", children }: { tone?: Tone; children: ComponentChildren }): VNode {
+  return (
+    <div class={`alert ${tone}`} role="alert">
+      {children}
+    </div>
+  );
+}
+
+export function Empty({ title, children }: { title: string; children: ComponentChildren }): VNode {
+  return (
+    <div class="card empty">
+      <h2>{title}</h2>
+      {children}
+    </div>
+  );
+}
+
+export function Loaded<Value>(props: { reading: Reading<Value>; children(reply: Value): ComponentChildren }): VNode {
+  const { reply, trouble } = props.reading;
+  // The page as a whole says when the server is out of reach.
+  const refusal = trouble && !trouble.offline ? trouble.message : undefined;
+  return (
+    <>
+      {refusal && <Alert>{refusal}</Alert>}
+      {reply === undefined ? !refusal && <Loading /> : props.children(reply)}
+    </>
+  );
+}
+
+export function Problems({ problems }: { problems: Status["problems"] }): VNode | null {
+  if (problems.length === 0) return null;
+  return (
+    <section class="alert warn">
+      <h2>Files to mend</h2>
+      {problems.slice(0, MOST_PROBLEMS).map(({ path, line, message }) => (
+        <p key={`${path}:${line}:${message}`}>
+          <code>{`${path}:${line}`}</code> {message}
+        </p>
+      ))}
+      {problems.length > MOST_PROBLEMS && (
+        <p>
+          <code>cascade doctor --files</code> lists all {problems.length}.
+        </p>
+      )}
+    </section>
+  );
+}

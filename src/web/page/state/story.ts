@@ -1,0 +1,32 @@
+// A session as its updates have told it so far.
+import type { Item, Update } from "../../../session/items.ts";
+
+export interface Story {
+  items: readonly (Item & { done: boolean })[];
+  progress?: Extract<Update, { type: "session.progress" }>;
+  ending?: Extract<Update, { type: "session.ended" }>;
+}
+
+export const UNTOLD: Story = { items: [] };
+
+export function told(story: Story, update: Update): Story {
+  switch (update.type) {
+    case "session.started":
+      return UNTOLD;
+    case "session.progress":
+      return { ...story, progress: update };
+    case "session.ended":
+      return { ...story, ending: update };
+    case "item.started":
+    case "item.completed": {
+      const item = { ...update.item, done: update.type === "item.completed" };
+      const at = story.items.findLastIndex(({ id }) => id === item.id);
+      return { ...story, items: at === -1 ? [...story.items, item] : story.items.with(at, item) };
+    }
+    case "item.delta": {
+      const grown = (text: string): string => text.slice(0, update.offset) + update.text;
+      const items = story.items.map((item) => (item.id === update.item ? { ...item, text: grown(item.text) } : item));
+      return { ...story, items };
+    }
+  }
+}

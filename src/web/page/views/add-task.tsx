@@ -1,0 +1,68 @@
+import type { VNode } from "preact";
+import type { Priority } from "../../../tasks/task.ts";
+import { Button, Form, fieldOf, useFocus } from "../parts/controls.tsx";
+import { useAction } from "../state/action.ts";
+
+const OTHER_PRIORITIES: Priority[] = ["low", "high", "urgent"];
+
+export function AddTask({ close }: { close(): void }): VNode {
+  const { busy, act } = useAction();
+  const title = useFocus<HTMLInputElement>();
+
+  async function add(form: HTMLFormElement): Promise<void> {
+    const field = (name: string): string | undefined => fieldOf(form, name) || undefined;
+    const check = field("verify");
+    const draft = {
+      title: fieldOf(form, "title"),
+      body: field("body"),
+      verify: check ? [check] : [],
+      priority: field("priority") as Priority | undefined,
+      project: field("project"),
+      queue: field("queue") !== undefined,
+    };
+    if (await act("POST /api/tasks", draft)) close();
+  }
+
+  return (
+    <Form class="card" onSubmit={add}>
+      <label>
+        Title
+        <input ref={title} name="title" required />
+      </label>
+      <label>
+        What is wrong, and what done looks like
+        <textarea name="body" rows={4} />
+      </label>
+      <div class="fields">
+        <label>
+          A command that must pass
+          <input name="verify" class="command" placeholder="Besides the project's checks" spellcheck={false} />
+        </label>
+        <label>
+          Project
+          <input name="project" placeholder="This workspace" spellcheck={false} />
+        </label>
+        <label>
+          Priority
+          <select name="priority">
+            <option value="">medium</option>
+            {OTHER_PRIORITIES.map((priority) => (
+              <option key={priority}>{priority}</option>
+            ))}
+          </select>
+        </label>
+      </div>
+      <label class="tick">
+        <input type="checkbox" name="queue" /> Put it at the end of the queue
+      </label>
+      <div class="row">
+        <Button kind="primary" inactive={busy}>
+          Add
+        </Button>
+        <Button kind="quiet" onClick={close}>
+          Cancel
+        </Button>
+      </div>
+    </Form>
+  );
+}

@@ -1,0 +1,141 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { SECOND } from "../../../tasks/duration.ts";
+import type { Given, Reply } from "../../protocol/routes.ts";
+import type { Status } from "../client.ts";
+import { Badge } from "../parts/badge.tsx";
+import { Button } from "../parts/controls.tsx";
+import { Inline } from "../parts/markdown.tsx";
+import { Search } from "../parts/search.tsx";
+import { Empty, Loaded, Problems } from "../parts/states.tsx";
+import { linkTo } from "../state/place.ts";
+import { useReading } from "../state/reading.ts";
+import { AddTask } from "./add-task.tsx";
+
+type Window = Given<"GET /api/cascade">;
+type Tier = Reply<"GET /api/cascade">["tiers"][number];
+
+const PAGE = 25;
+const FIRST_PAGES = { primary: 0, secondary: 0, tertiary: 0 };
+const ABOUT = {
+  primary: "the queue, then active tasks",
+  secondary: "urgent, due, assigned, or born of an event",
+  tertiary: "everything else, then chores",
+};
+
+export function Cascade({ status }: { status: Status }): VNode {
+  const [asked, setAsked] = useState<Window>({ words: "", show: "all", limit: PAGE, ...FIRST_PAGES });
+  const [adding, setAdding] = useState(false);
+  const board = useReading("GET /api/cascade", asked, { every: 5 * SECOND });
+  const narrow = (change: Partial<Window>): void => setAsked({ ...asked, ...change, ...FIRST_PAGES });
+  const isNarrowed = asked.words !== "" || asked.show !== "all";
+
+  return (
+    <>
+      <div class="title">
+        <h1>Cascade</h1>
+        <Button kind="primary" onClick={() => setAdding(true)}>
+          Add a task
+        </Button>
+      </div>
+      {adding && <AddTask close={() => setAdding(false)} />}
+      <Search label="Find a task" onSearch={(words) => narrow({ words })}>
+        <select
+          aria-label="Show"
+          onChange={({ currentTarget }) => narrow({ show: currentTarget.value as Window["show"] })}
+        >
+          <option value="all">All open</option>
+          <option value="ready">Ready</option>
+          <option value="held">Held</option>
+        </select>
+      </Search>
+      <Loaded reading={board}>
+        {({ tiers, problems }) => (
+          <>
+            <Problems problems={problems} />
+            {tiers.some(({ ready, held }) => ready + held > 0) ? (
+              tiers.map((tier) => (
+                <TierList
+                  key={tier.tier}
+                  {...tier}
+                  next={status.next?.id}
+                  from={asked[tier.tier]}
+                  turnTo={(from) => setAsked({ ...asked, [tier.tier]: from })}
+                />
+              ))
+            ) : (
+              <NoTasks isNarrowed={isNarrowed} />
+            )}
+          </>
+        )}
+      </Loaded>
+    </>
+  );
+}
+
+function TierList(props: Tier & { next: string | undefined; from: number; turnTo(from: number): void }): VNode {
+  const { tier, ready, held, tasks, next, from, turnTo } = props;
+  const [total, number] = [ready + held, (count: number): string => count.toLocaleString("en")];
+  return (
+    <section>
+      <div class="title">
+        <h2>
+          <span class="tier">{tier}</span> <span class="muted">{ABOUT[tier]}</span>
+        </h2>
+        <span class="muted small">{total === 0 ? "none" : `${number(ready)} ready, ${number(held)} held`}</span>
+      </div>
+      {tasks.length > 0 && (
+        <ol class="card rows">
+          {tasks.map((task) => (
+            <TaskRow key={task.id} task={task} isNext={task.id === next} />
+          ))}
+        </ol>
+      )}
+      {(total > PAGE || from > 0) && (
+        <nav class="more" aria-label={`Pages of ${tier} tasks`}>
+          <Button inactive={from === 0} onClick={() => turnTo(from - PAGE)}>
+            Previous
+          </Button>
+          <span class="muted small">{`${number(Math.min(from + 1, total))}–${number(Math.min(from + PAGE, total))} of ${number(total)}`}</span>
+          <Button inactive={from + PAGE >= total} onClick={() => turnTo(from + PAGE)}>
+            Next
+          </Button>
+        </nav>
+      )}
+    </section>
+  );
+}
+
+function TaskRow({ task, isNext }: { task: Tier["tasks"][number]; isNext: boolean }): VNode {
+  const { id, title, why, held, project } = task;
+  return (
+    <li>
+      <div class="grow">
+        <a href={linkTo("cascade", id)}>{title}</a>
+        <p class="muted small">{[id, project, why].filter(Boolean).join(" · ")}</p>
+      </div>
+      <span class="end">
+        {held && (
+          <span class="muted small">
+            <Inline text={held.text} />
+          </span>
+        )}
+        {held ? <Badge>held</Badge> : <Badge tone={isNext ? "info" : "good"}>{isNext ? "next" : "ready"}</Badge>}
+      </span>
+    </li>
+  );
+}
+
+function NoTasks({ isNarrowed }: { isNarrowed: boolean }): VNode {
+  return isNarrowed ? (
+    <Empty title="No open task matches">
+      <p>Try fewer words, or show all. Finished work is in the journal.</p>
+    </Empty>
+  ) : (
+    <Empty title="No open tasks">
+      <p>
+        Add one here, or drop a Markdown file into <code>tasks/</code>.
+      </p>
+    </Empty>
+  );
+}

@@ -1,0 +1,75 @@
+import type { ComponentChildren, VNode } from "preact";
+import { counted } from "../../../operator/wording.ts";
+import type { Need, Status } from "../client.ts";
+import { Some } from "../parts/controls.tsx";
+import { Empty, Loaded, Problems } from "../parts/states.tsx";
+import { linkTo } from "../state/place.ts";
+import { useReading } from "../state/reading.ts";
+import { Call, Proposal, Question } from "./requests.tsx";
+import { Result } from "./result.tsx";
+
+const AT_ONCE = 10;
+
+export function Needs({ status }: { status: Status }): VNode {
+  const of = (...kinds: Need["kind"][]): Need[] => status.needsYou.filter(({ kind }) => kinds.includes(kind));
+  // Diffs are dear, so they are read again only when what waits has changed.
+  const waiting = useReading("GET /api/reviews", {}, { after: JSON.stringify(of("review", "proposal")) });
+  const question = (need: Need): VNode => <Question key={`${need.task} ${need.text}`} need={need} />;
+  return (
+    <>
+      <h1>Needs you</h1>
+      <Problems problems={status.problems} />
+      {status.needsYou.length === 0 ? (
+        <Nothing status={status} />
+      ) : (
+        <Loaded reading={waiting}>
+          {({ reviews, proposals }) => (
+            <>
+              <Group title="Calls to allow" of={of("approval")}>
+                {(need) => <Call key={need.call?.id} need={need} />}
+              </Group>
+              <Group title="Results" of={reviews}>
+                {(review) => <Result key={review.task} latest={review} />}
+              </Group>
+              <Group title="Questions" of={of("question")}>
+                {question}
+              </Group>
+              <Group title="Proposals" of={proposals}>
+                {(proposal) => <Proposal key={proposal.path} proposal={proposal} />}
+              </Group>
+              <Group title="Waiting for you" of={[...of("triage"), ...of("waiting")]}>
+                {question}
+              </Group>
+            </>
+          )}
+        </Loaded>
+      )}
+    </>
+  );
+}
+
+function Group<Member>(props: { title: string; of: Member[]; children(member: Member): VNode }): ComponentChildren {
+  if (props.of.length === 0) return null;
+  return (
+    <section>
+      <h2>
+        {props.title} <span class="muted">{props.of.length.toLocaleString("en")}</span>
+      </h2>
+      <Some of={props.of} size={AT_ONCE}>
+        {props.children}
+      </Some>
+    </section>
+  );
+}
+
+function Nothing({ status: { ready } }: { status: Status }): VNode {
+  return (
+    <Empty title="Nothing needs you">
+      <p>Results to review, questions and calls to allow appear here.</p>
+      <p>
+        <a href={linkTo("cascade")}>{ready > 0 ? `See the ${counted(ready, "task")} ready to run` : "Add a task"}</a>,
+        or <a href={linkTo("journal")}>read the journal</a>.
+      </p>
+    </Empty>
+  );
+}

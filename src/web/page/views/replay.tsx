@@ -1,0 +1,42 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { Button } from "../parts/controls.tsx";
+import { Loading } from "../parts/states.tsx";
+import { StoryTrouble, Transcript } from "../parts/transcript.tsx";
+import { useStory } from "../state/following.ts";
+
+/** A step is one request to the model, and all that came of it. */
+export function Replay({ session }: { session: string }): VNode {
+  const story = useStory(session);
+  const [step, setStep] = useState(0);
+  if (story.trouble) return <StoryTrouble story={story} />;
+  if (!story.ending) return <Loading />;
+
+  const last = story.items.reduce((most, item) => Math.max(most, item.step), 0);
+  const name = step === 0 ? "The start" : `Step ${step} of ${last}`;
+  return (
+    <div class="card">
+      {last > 0 && (
+        <div class="stepper">
+          <Button inactive={step === 0} onClick={() => setStep(step - 1)}>
+            Previous
+          </Button>
+          <Button inactive={step === last} onClick={() => setStep(step + 1)}>
+            Next
+          </Button>
+          <input
+            type="range"
+            aria-label="Step"
+            aria-valuetext={name}
+            min={0}
+            max={last}
+            value={step}
+            onInput={({ currentTarget }) => setStep(currentTarget.valueAsNumber)}
+          />
+          <span class="muted small">{name}</span>
+        </div>
+      )}
+      <Transcript items={story.items.filter((item) => item.step === step)} open />
+    </div>
+  );
+}
