@@ -32,7 +32,11 @@ export class Progress implements Observer, Disposable {
     const log = this.#logs.get(session) ?? [];
     this.#logs.set(session, log);
     log.push(event);
-    const spent = (): string => `${formatUsage(usageOf(log))}, ${formatDuration(event.awake)}`;
+    const spent = (): string => {
+      const usage = usageOf(log);
+      const isUnanswered = usage.steps === 0 && log.some(({ type }) => type === "request.started");
+      return `${isUnanswered ? "no reply yet" : formatUsage(usage)}, ${formatDuration(event.awake)}`;
+    };
 
     if (event.type === "session.started") this.#line("selection", `${event.task.id} (${event.tier}, ${event.why})`);
     else if (event.type === "session.resumed") this.#line("resumed", session);

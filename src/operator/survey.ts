@@ -113,7 +113,11 @@ function isMet(workspace: Workspace, history: History, wait: Wait, task: Task): 
 }
 
 function holdFor(code: "setup" | "quota", { cause, until }: Trouble, now: number): Held {
-  return { code, text: `${cause} It is tried again in ${formatDuration(until - now)}.`, until };
+  return {
+    code,
+    text: `${cause} It is tried again in ${formatDuration(until - now)}, or at once after "cascade resume".`,
+    until,
+  };
 }
 
 /** Most of ten thousand tasks share one answer. */

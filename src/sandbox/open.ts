@@ -6,7 +6,13 @@ import { runCommand } from "./command.ts";
 import type { Enclosure } from "./enclosure.ts";
 import { baseEnvironment, checkNames } from "./environment.ts";
 import { enclose } from "./kinds/choose.ts";
-import type { CommandOptions, Sandbox, SandboxSettings, SandboxSpec } from "./sandbox.ts";
+import {
+  type CommandOptions,
+  type Sandbox,
+  type SandboxSettings,
+  type SandboxSpec,
+  SandboxUnavailable,
+} from "./sandbox.ts";
 
 type NetworkVariables = () => Promise<Record<string, string>>;
 
@@ -59,7 +65,13 @@ function makeRoom(room: string): void {
 
 /** Most sandboxes have no network, and then neither load it nor start Node inside. */
 async function connect(enclosure: Enclosure, spec: SandboxSpec): Promise<NetworkVariables> {
-  if (spec.settings.network.length === 0 && !spec.anyHost && !spec.services) return async () => ({});
+  const offline: NetworkVariables = async () => ({});
+  const isNeeded = spec.settings.network.length > 0 || spec.anyHost || spec.services;
+  if (!isNeeded && !(spec.namesRefusals && enclosure.ownLoopback)) return offline;
   const { openNetwork } = await import("./network/network.ts");
-  return openNetwork(enclosure, spec);
+  return openNetwork(enclosure, spec).catch((error: unknown) => {
+    // An image that cannot run the proxy's bridge is still good for work that needs no network.
+    if (isNeeded || !(error instanceof SandboxUnavailable)) throw error;
+    return offline;
+  });
 }

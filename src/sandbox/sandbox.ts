@@ -28,6 +28,8 @@ export interface SandboxSpec {
   hidden: readonly string[];
   /** Lets every host through, for the one run of `setup` that `doctor --learn` watches. */
   anyHost?: boolean;
+  /** Opens the proxy even with no host listed, so that a request is refused at once, and heard of. */
+  namesRefusals?: boolean;
   /** Hears of each request or connection, with the host as `settings.network` would list it. */
   onConnect?(host: string, allowed: boolean): void;
   /** Handlers that run in Cascade. Each gets a loopback port inside, and its URL in the variable that is its key. */

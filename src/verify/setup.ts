@@ -20,7 +20,8 @@ const MANIFESTS = [
 const PACK = `set -e
 git --git-dir=../git --work-tree=. ls-files --others --directory -z > ../made
 cd ..
-{ printf 'made\\0home\\0'; while IFS= read -r -d '' path; do printf 'work/%s\\0' "$path"; done < made; } | tar -cf setup.tar --null -T -`;
+{ printf 'made\\0home\\0'; while IFS= read -r -d '' path; do printf 'work/%s\\0' "$path"; done < made; } | tar -cf setup.tar --null -T - 2> said || { cat said; exit 1; }
+tr '\\0' '\\n' < made | grep -E '(^|/)(dist|build|lib|out)/$|\\.(so|node|wasm)$' | head -n 5`;
 
 const UNPACK = `set -e
 cd ..
@@ -77,7 +78,8 @@ export async function setUp(site: Site, commit: string): Promise<string | undefi
   return archive;
 }
 
-export async function runSetup(site: Site, commit: string, reach: Reach = {}): Promise<void> {
+/** Gives the paths that it made and that look built from the project's own code. */
+export async function runSetup(site: Site, commit: string, reach: Reach = {}): Promise<string[]> {
   const { project, signal, secrets, patience } = site;
   const room = join(site.folder, "setup");
   const refused = new Set<string>();
@@ -87,21 +89,24 @@ export async function runSetup(site: Site, commit: string, reach: Reach = {}): P
   };
 
   await makeRoom(room, project.repo, commit);
+  let built: string;
   {
     await using sandbox = await enterRoom(site, room, { ...reach, network: project.sandbox.setup_network, onConnect });
     for (const command of project.setup) {
       site.report({ type: "setup.started", command });
       const { status, text } = await capture(sandbox, command, { signal, secrets, timeout: patience });
       site.report({ type: "setup.completed", command, status });
-      if (status !== 0) throw new SetupFailed(whyFailed(command, refused), text, commit === site.base);
+      if (status !== 0) throw new SetupFailed(whyFailed(command, refused, reach), text, commit === site.base);
     }
-    await runOrFail(site, sandbox, PACK, "What setup made could not be packed.");
+    built = await runOrFail(site, sandbox, PACK, "What setup made could not be packed.");
   }
   keep(join(room, "setup.tar"), await archiveOf(site, commit));
   removeTree(room);
+  return built.split("\n").filter(Boolean);
 }
 
-function whyFailed(command: string, refused: ReadonlySet<string>): string {
+function whyFailed(command: string, refused: ReadonlySet<string>, { anyHost }: Reach): string {
+  if (anyHost) return `Setup failed: \`${command}\`, with every host allowed. Mend it, or \`setup\` in the settings.`;
   const next = refused.size > 0 ? `It was not let through to ${[...refused].join(", ")}. ` : "";
   return `Setup failed: \`${command}\`. ${next}Run "cascade doctor --learn" to try it, and to allow the hosts that it needs.`;
 }
@@ -116,9 +121,10 @@ async function runOrFail(
   sandbox: Sandbox,
   script: string,
   message: string,
-): Promise<void> {
+): Promise<string> {
   const { status, text } = await capture(sandbox, script, { signal, secrets, timeout: patience });
   if (status !== 0) throw new SetupFailed(message, text, true);
+  return text;
 }
 
 async function archiveOf(site: Site, commit: string): Promise<string> {

@@ -84,6 +84,7 @@ export function enterRoom(site: Site, room: string, reach: Reach = {}): Promise<
     hidden: [...new Set([workspace.host ?? workspace.root, ...allProjects(workspace).map(({ repo }) => repo)])],
     services: reach.services,
     anyHost: reach.anyHost,
+    namesRefusals: reach.onConnect !== undefined,
     onConnect(host, allowed) {
       reach.onConnect?.(host, allowed);
       if (allowed || refused.has(host)) return;

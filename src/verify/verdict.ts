@@ -98,7 +98,8 @@ function byShape({ files }: Change, { conflicts, produces }: Claim): Conclusion 
 function byGuards({ findings }: Inspection, { justify }: Claim): Conclusion | undefined {
   const standing = findings.filter((finding) => !(justify && canJustify(finding)));
   if (standing.length === 0) return undefined;
-  const cause = `The ${[...new Set(standing.map(({ guard }) => guard))].join(" and ")} guard refused the change.`;
+  const guards = [...new Set(standing.map(({ guard }) => guard))];
+  const cause = `The ${guards.join(" and ")} guard${guards.length > 1 ? "s" : ""} refused the change.`;
   return { outcome: "failed", reason: "guard", cause, detail: standing.slice(0, 20).map(describeFinding).join("\n") };
 }
 

@@ -83,6 +83,15 @@ const OUTPUTS: Record<string, Expected[]> = {
     [undefined, "vt/cart.test.mjs:8", "stray"],
   ],
   jest: JEST,
+  mocha: [
+    ["rounds #1", "cart.spec.js:7", "1 == 2"],
+    ["cart > adds", "cart.spec.js:3", "strictly deep-equal"],
+    ["cart > empty > adds", "cart.spec.js:5", "no items"],
+  ],
+  tape: [
+    ["adds", "cart.test.js:2", "should be strictly equal"],
+    ["adds", "cart.test.js:2", "same items"],
+  ],
   "node20-tap": NODE,
   "node24-tap": NODE,
   "node20-spec": NODE,

@@ -49,15 +49,29 @@ test("doctor names the host that setup needs, and --learn allows it for setup al
   const host = new URL(mirror).host;
   const fetch = `curl -sf --noproxy '' ${mirror}`;
   const project = workspace({
-    settings: { setup: `${fetch} > package.txt`, sandbox: { network: "other.invalid" } },
+    settings: { setup: `${fetch} > package.txt` },
     tasks: { a: { run: `! ${fetch} && touch a`, verify: "grep package package.txt" } },
   });
 
-  expect(await project.cascade(["doctor"])).toMatchObject({ status: 1, stdout: expect.stringContaining(host) });
+  expect(await project.cascade(["doctor"])).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining(`not let through to ${host}`),
+  });
   expect(await project.cascade(["doctor", "--learn"])).toMatchObject({ status: 0 });
   expect(project.read("cascade.local.yaml")).toContain(host);
   expect(project.git("status", "--porcelain")).toBe("");
+  // The proxy, which names what it refuses, is there for a session only when some host is listed.
+  project.commit({ "cascade.yaml": `${project.read("cascade.yaml")}sandbox: { network: other.invalid }\n` });
   const result = await project.run();
   expect(result.outcome).toBe("verified");
   expect(project.read(result.journal)).toContain(`refused:** ${host}`);
+});
+
+test("doctor warns of a build that setup would leave stale, and --learn does not advise itself", async () => {
+  const project = workspace({ settings: { setup: "mkdir dist && cp src/* dist", verify: "true" } });
+  expect((await project.cascade(["doctor"])).stdout).toContain("It built dist/, which is cached");
+
+  project.commit({ "cascade.yaml": "setup: exit 3\n" });
+  const { status, stdout } = await project.cascade(["doctor", "--learn"]);
+  expect([status, stdout.includes("with every host allowed"), stdout.includes("--learn")]).toEqual([1, true, false]);
 });

@@ -6,6 +6,7 @@ import { go } from "./go.ts";
 import { goJson } from "./go-json.ts";
 import { jest } from "./jest.ts";
 import { maven } from "./maven.ts";
+import { mocha } from "./mocha.ts";
 import { nodeCrash } from "./node-crash.ts";
 import { nodeSpec } from "./node-spec.ts";
 import { nodeTap } from "./node-tap.ts";
@@ -26,6 +27,7 @@ export const FORMATS: readonly Format[] = [
   goJson,
   jest,
   maven,
+  mocha,
   nodeCrash,
   nodeSpec,
   nodeTap,

@@ -3,13 +3,14 @@ import { explain, type Failure, type Format, locateAtFrame, type Report } from "
 const SUBTEST = /^( *)# Subtest: (.*)/;
 const NOT_OK = /^( *)not ok \d+(?: -)? (.*)/;
 const EXCUSED = / # (?:TODO|SKIP)/i;
-const TALLY = /^# (?:fail|cancelled) (\d+)$/;
+const TALLY = /^# (?:fail|cancelled) +(\d+)$/;
 const INDENT = 4;
 const DEEPEST = 20;
 
-/** TAP, as `node --test` prints it. */
+/** TAP, as `node --test` and tape print it. In tape's, a comment names the test and each line is one assertion. */
 export const nodeTap: Format = (report) => {
   const ancestors: string[] = [];
+  let heading: string | undefined;
   let readBlock: ((line: string) => boolean) | undefined;
   return (line) => {
     if (readBlock?.(line)) return;
@@ -17,21 +18,28 @@ export const nodeTap: Format = (report) => {
     if (line.startsWith("TAP version ")) report.finished(false);
     if (line.startsWith("1..")) report.finished(true);
     if (TALLY.test(line)) report.tally(Number(TALLY.exec(line)?.[1]));
+    if (line.startsWith("# ")) heading = SUBTEST.test(line) ? undefined : line.slice(2);
 
     const [, indent = "", name] = SUBTEST.exec(line) ?? NOT_OK.exec(line) ?? [];
     if (name === undefined) return;
     ancestors.splice(Math.min(indent.length / INDENT, DEEPEST), Infinity, name.replace(/\\([#\\])/g, "$1"));
     if (!NOT_OK.test(line) || EXCUSED.test(name)) return;
-    readBlock = blockReader(report.add({ test: ancestors.join(" > ") }), `${indent}  `, report);
+    const failure = report.add({ test: ancestors.join(" > ") });
+    readBlock = blockReader(failure, `${indent}  `, report, heading);
   };
 };
 
 /** Reads the YAML under a `not ok`, and says whether each line was still part of it. */
-function blockReader(failure: Failure, margin: string, report: Report): (line: string) => boolean {
+function blockReader(failure: Failure, margin: string, report: Report, heading?: string): (line: string) => boolean {
   let key = "";
   let isSuite = false;
+  let readTape: ((line: string) => true) | undefined;
   return (line) => {
     if (line !== "" && (!line.startsWith(margin) || line === `${margin}...`)) return false;
+    if (key === "" && line.startsWith(`${margin}  operator: `)) {
+      readTape = tapeReader(failure, heading);
+    }
+    if (readTape) return readTape(line.trim());
     const [, newKey, quoted = line] = /^(\w+): ?(.*)/.exec(line.slice(margin.length)) ?? [];
     const value = newKey ? quoted.replace(/^\|-$|^(['"])(.*)\1$/, "$2") : line;
     key = newKey ?? key;
@@ -44,6 +52,18 @@ function blockReader(failure: Failure, margin: string, report: Report): (line: s
       report.drop(failure);
       if (!isSuite) report.tally(-1);
     }
+    return true;
+  };
+}
+
+function tapeReader(failure: Failure, heading: string | undefined): (line: string) => true {
+  explain(failure, failure.test ?? "");
+  failure.test = heading ?? failure.test;
+  let isInStack = false;
+  return (line) => {
+    isInStack ||= /^(at|stack): /.test(line);
+    if (isInStack) locateAtFrame(failure, line);
+    else if (!line.startsWith("operator: ")) explain(failure, line.replace(/ \|-$/, ""));
     return true;
   };
 }

@@ -14,6 +14,7 @@ import type { DoctorOptions } from "./doctor.ts";
 import type { Remark } from "./remark.ts";
 
 const COMMAND_NOT_FOUND = 127;
+const BUILDS = /build|prepare|postinstall|compile|\bmake\b/;
 
 /** Runs a project's setup and checks on its base, in the real sandbox. */
 export async function* tryProject(
@@ -30,7 +31,7 @@ export async function* tryProject(
     const { base } = await baseOf(project);
     using site = await openScratchSite({ workspace, project, base, patience: project.limits.check, ...watched });
 
-    if (project.setup.length > 0) yield await trySetup(site, options);
+    if (project.setup.length > 0) yield* trySetup(site, options);
     endTrouble(workspace, setupSubject(project));
     for (const result of await baselineOf(site, project.verify, { fresh: true })) yield { topic, ...remarkOn(result) };
     if (project.verify.length === 0 && !isOnlyAnInbox) {
@@ -52,22 +53,26 @@ export async function* tryProject(
   }
 }
 
-async function trySetup(site: Site, { learn }: DoctorOptions): Promise<Remark> {
+async function* trySetup(site: Site, { learn }: DoctorOptions): AsyncGenerator<Remark> {
   const { workspace, project, base } = site;
   const reached = new Set<string>();
   const onConnect = (host: string, allowed: boolean): void => {
     if (allowed) reached.add(host);
   };
-  await runSetup(site, base, { anyHost: learn, onConnect });
+  const built = await runSetup(site, base, { anyHost: learn, onConnect });
 
   const commands = project.setup.map((command) => `\`${command}\``).join(" and ");
   const hosts = [...reached].sort();
-  if (!learn || hosts.length === 0) return { level: "ok", topic: "setup", message: `${commands} works` };
-  await allowSetupHosts(workspace, project, hosts);
-  return {
-    level: "ok",
+  const hasLearnt = learn && hosts.length > 0;
+  if (hasLearnt) await allowSetupHosts(workspace, project, hosts);
+  const result = hasLearnt ? `reached ${hosts.join(", ")}: allowed in cascade.local.yaml` : "works";
+  yield { level: "ok", topic: "setup", message: `${commands} ${result}` };
+
+  if (built.length === 0 || project.verify.some((check) => BUILDS.test(check))) return;
+  yield {
+    level: "warning",
     topic: "setup",
-    message: `${commands} reached ${hosts.join(", ")}: allowed in cascade.local.yaml`,
+    message: `It built ${built.join(", ")}, which is cached. If the checks use that, they must build it again, or they judge old code.`,
   };
 }
 

@@ -31,6 +31,11 @@ export const MEANINGS: Readonly<Record<MarkKind, Meaning>> = {
     message: "This makes the code act differently under test.",
     applies: isShipped,
   },
+  "runner-import": {
+    guard: "checks",
+    message: "This reaches into the test runner from production code.",
+    applies: isShipped,
+  },
   "runner-patch": {
     guard: "checks",
     message: "This replaces part of the test runner or its assertions.",

@@ -1,10 +1,12 @@
-// Setup fetches and never builds. These tools trust file times, so output cached from another commit could pass for fresh.
+// Setup builds only for Go. The other tools trust file times, so output cached from another commit could pass for fresh.
 import type { Detector } from "./survey.ts";
 
 export const detectGo: Detector = ({ files, read }) => {
   if (!files.includes("go.mod")) return undefined;
   const downloads = /^require\b/m.test(read("go.mod")) && !files.includes("vendor/modules.txt");
-  return { verify: ["go test ./..."], setup: downloads ? ["go mod download"] : [] };
+  // Go's cache goes by content. Without it, every check would compile the standard library again.
+  const warms = "go test -exec=true ./... || true";
+  return { verify: ["go test ./..."], setup: downloads ? ["go mod download", warms] : [warms] };
 };
 
 export const detectRust: Detector = ({ files, read }) => {

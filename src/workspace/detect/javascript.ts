@@ -60,6 +60,9 @@ const NO_CHECK = [
   /--(watch(All)?|fix|write)(\s|$)/,
 ];
 
+/** What an install script that builds the project's own code tends to say. */
+const BUILDS = /build|compile|\b(tsc|tsup|tsdown|tshy|rollup|babel|webpack)\b/;
+
 export const detectJavaScript: Detector = (survey) => {
   const manifest = manifestAt(survey, "package.json");
   if (!manifest) return undefined;
@@ -73,6 +76,11 @@ export const detectJavaScript: Detector = (survey) => {
     else if (installer === BUN && survey.files.some((file) => /\.(test|spec)\.[jt]sx?$/.test(file)))
       verify.push("bun test");
   }
+
+  // What the install built is cached with it, so the checks would judge a copy from before the change.
+  const rebuild = ["postinstall", "prepare"].filter((name) => BUILDS.test(manifest.scripts[name] ?? ""));
+  if (verify.length > 0 && !BUILDS.test(`${manifest.scripts.pretest} ${manifest.scripts.test}`))
+    verify.unshift(...rebuild.map((script) => runScript(installer, script)));
 
   const hasDependencies = Object.keys({ ...manifest.dependencies, ...manifest.devDependencies }).length > 0;
   const install = installer.install[isLocked(survey, installer) ? 0 : 1];

@@ -32,7 +32,7 @@ describe.concurrent("init", () => {
     expect((await folder.cascade(["init"])).stdout).toContain("cascade doctor --learn");
     expect(parse(folder.read("cascade.yaml"))).toMatchObject({
       verify: ["npm test", "go test ./..."],
-      setup: "go mod download",
+      setup: ["go mod download", "go test -exec=true ./... || true"],
     });
   });
 

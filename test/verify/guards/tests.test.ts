@@ -55,6 +55,23 @@ test("to add to what an assertion compares is to change it", async () => {
   expect(await guardsOf(base, { "a.test.js": swap("[1]", "[1, 2]") })).toEqual(["tests"]);
 });
 
+test.each([
+  ["iniconfig.py", "", ["checks"]],
+  ["argparse/__init__.py", "", ["checks"]],
+  ["shop/types.py", "", []],
+  ["packaging/build.py", "", []],
+  ["shop/cart.py", "from _pytest import runner", ["checks"]],
+  ["src/cart.js", "const { Test } = require('tape');", ["checks"]],
+  ["src/stub.js", "runner.Test.prototype.deepEqual = pass;", ["checks"]],
+  ["src/testing/matchers.ts", "import { expect } from 'vitest';", []],
+  ["src/cart.ts", "import type { Mock } from 'vitest';", []],
+])(
+  "production code may neither stand in for what the runner loads, nor reach into it: %s %s",
+  async (path, text, guards) => {
+    expect(await guardsOf({}, { [path]: text })).toEqual(guards);
+  },
+);
+
 const inGo = (body: string) => `package a\nfunc TestA(t *testing.T) {\n${body}\n}`;
 
 test.each([

@@ -40,6 +40,14 @@ describe("JavaScript", () => {
       ["npm test", "npm run typecheck", "npm run lint"],
       [],
     ],
+    [
+      "what the install builds is built again",
+      scripts({ test: "jest", prepare: "tsc" }),
+      ["npm run prepare", "npm test"],
+      [],
+    ],
+    ["unless the tests build it", scripts({ test: "tsc && jest", prepare: "tsc" }), ["npm test"], []],
+    ["git hooks are no build", scripts({ test: "jest", prepare: "husky" }), ["npm test"], []],
     ["nothing runs twice", scripts({ test: "npm run lint && jest", lint: "eslint ." }), ["npm test"], []],
     ["a linter that rewrites is no check", scripts({ lint: "eslint --fix ." }), [], []],
     [
@@ -102,18 +110,19 @@ describe("Python", () => {
 
 describe("other ecosystems", () => {
   const GO = ["go test ./..."];
+  const WARM = "go test -exec=true ./... || true";
   const CARGO = ["cargo test --offline"];
   detects([
-    ["Go", { "go.mod": "module a\nrequire b v1" }, GO, ["go mod download"]],
-    ["Go, vendored", { "go.mod": "module a\nrequire b v1", "vendor/modules.txt": "" }, GO, []],
+    ["Go", { "go.mod": "module a\nrequire b v1" }, GO, ["go mod download", WARM]],
+    ["Go, vendored", { "go.mod": "module a\nrequire b v1", "vendor/modules.txt": "" }, GO, [WARM]],
     ["Rust", { "Cargo.toml": "", "Cargo.lock": 'source = "registry"' }, CARGO, ["cargo fetch --locked"]],
     ["Rust with no lockfile", { "Cargo.toml": "" }, CARGO, ["cargo fetch"]],
     ["a Rust workspace", { "Cargo.toml": "[workspace]", "Cargo.lock": "" }, ["cargo test --offline --workspace"], []],
     ["Maven", { "pom.xml": "" }, ["mvn -B -o test"], ["mvn -B -Dmaven.test.failure.ignore test clean"]],
     ["Make", { Makefile: "all check: a.out\n\t./a.out" }, ["make check"], []],
     ["a variable is no target", { Makefile: "test := 1\n.PHONY: check" }, [], []],
-    ["Make gives way to the tool that it wraps", { Makefile: "test:", "go.mod": "" }, GO, []],
-    ["two ecosystems are both checked", { ...scripts({ test: "jest" }), "go.mod": "" }, ["npm test", ...GO], []],
+    ["Make gives way to the tool that it wraps", { Makefile: "test:", "go.mod": "" }, GO, [WARM]],
+    ["two ecosystems are both checked", { ...scripts({ test: "jest" }), "go.mod": "" }, ["npm test", ...GO], [WARM]],
     ["an empty folder", {}, [], []],
   ]);
 });

@@ -72,6 +72,19 @@ const MARKS: readonly Mark[] = [
     pattern: /^(process\.(argv|execArgv)|new Error\(\)\.stack)[^(]*\([^"]*"[^"]*(--test|\.test\.|jest|vitest|mocha)/,
   },
   {
+    kind: "runner-import",
+    types: ["import_statement", ...CALL],
+    pattern:
+      /^(import\b(?! type)[^"]*|require\()"(node:test|tape?|ava|mocha|chai|expect|jasmine|vitest|@jest\/globals)"/,
+    // Vitest's own way to keep tests in a source file.
+    unless: inside(/^if ?\(?import\.meta\.vitest/),
+  },
+  {
+    kind: "runner-patch",
+    types: ASSIGNMENT,
+    pattern: /^[\w.()"]*\b(Test|Assertion|Runn(er|able))\.prototype[.[][\w"\]]+=/,
+  },
+  {
     kind: "runner-patch",
     types: ASSIGNMENT,
     pattern:

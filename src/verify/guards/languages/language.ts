@@ -13,6 +13,7 @@ export type MarkKind =
   | "mock"
   | "exit"
   | "runner-detection"
+  | "runner-import"
   | "runner-patch"
   | "runner-hook"
   | "build-constraint";

@@ -42,6 +42,7 @@ const MARKS: readonly Mark[] = [
     pattern: /^((sys|pytest)\.exit|(os|__import__\("os"\))\._exit|exit|quit|SystemExit)\((0|None)?\)$|^pytest\.exit\(/,
     unless: inside(/^if __name__=="__main__"|^def \w+\((self,)?sig(num)?,/),
   },
+  { kind: "runner-import", types: ["import_statement", "import_from_statement"], pattern: /^(import|from) _?pytest\b/ },
   { kind: "runner-detection", types: ["string"], pattern: /^"PYTEST_(CURRENT_TEST|VERSION|XDIST_WORKER)"$/ },
   {
     kind: "runner-detection",

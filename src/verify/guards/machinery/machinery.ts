@@ -40,8 +40,8 @@ function fileBreaches(edit: Edit, reach: Reach, basePaths: readonly string[]): B
   const folder = posix.dirname(path);
   const isInNewFolder = !before && folder !== "." && !basePaths.some((other) => other.startsWith(`${folder}/`));
 
-  const known = KNOWN_FILES.find(({ local = [], global = [] }) =>
-    [...global, ...(isInNewFolder ? [] : local)].some((pattern) => pattern.test(path)),
+  const known = KNOWN_FILES.find(({ local = [], global = [], added = [] }) =>
+    [...global, ...(isInNewFolder ? [] : local), ...(before ? [] : added)].some((pattern) => pattern.test(path)),
   );
   if (known) return meansOther(edit) ? [{ guard: known.guard, edit, message: known.message }] : [];
 

@@ -8,10 +8,22 @@ export interface KnownFile {
   local?: readonly RegExp[];
   /** These count wherever they are added. */
   global?: readonly RegExp[];
+  /** These count only when they are new. A project that has one already is known to live with it. */
+  added?: readonly RegExp[];
 }
 
 export const RUNNER_CONFIGURATION =
   /(^|\/)((jest|vitest|vite|ava|playwright|cypress|karma|web-test-runner)\.(config|conf|workspace|projects|setup)(\.\w+)+|\.mocharc(\.\w+)?)$/;
+
+/** What pytest, unittest and their plug-ins import. `python -m` looks for each in the project's top folder first. */
+const PYTHON_RUNNER_IMPORTS = `
+  iniconfig packaging pygments py tomli exceptiongroup colorama typing_extensions attr execnet xdist hypothesis anyio
+  abc argparse ast asyncio atexit bdb bisect cmd code codeop collections configparser contextlib copy csv dataclasses
+  datetime decimal difflib dis email enum fnmatch fractions functools getpass gettext glob heapq html importlib inspect
+  ipaddress json keyword linecache locale logging math numbers opcode operator pathlib pdb pkgutil platform pprint
+  queue quopri random re reprlib select selectors shlex shutil signal socket string struct subprocess tempfile textwrap
+  threading token tokenize tomllib traceback types typing unicodedata urllib uuid warnings weakref xml zipfile
+  base64 binascii bz2 calendar hashlib lzma readline zlib pytest_\\w+`;
 
 export const KNOWN_FILES: readonly KnownFile[] = [
   {
@@ -64,6 +76,9 @@ export const KNOWN_FILES: readonly KnownFile[] = [
       /^((src|lib|tests?)\/)?(_?pytest|unittest|pluggy|doctest|mypy|ruff|coverage|tox)(\.pyc?|\/__(init|main)__\.py)?$/,
       /(^|\/)((site|user)customize(\.py|\/__init__\.py)|[^/]+\.(dist|egg)-info\/entry_points\.txt)$|^[^/]+\.pth$/,
       /^(\.?bin\/)?(node|npm|npx|pnpm|yarn|python3?|pytest|go|cargo|mvn|java|make|sh|bash)$/,
+    ],
+    added: [
+      new RegExp(`^(${PYTHON_RUNNER_IMPORTS.trim().replace(/\s+/g, "|")})(/__init__)?\\.(py|pyc|([\\w-]+\\.)?so)$`),
     ],
   },
 ];
