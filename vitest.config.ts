@@ -4,6 +4,7 @@ import { defineConfig } from "vitest/config";
 const OPTIONAL = {
   install: { include: ["test/install/*.test.ts"] },
   kills: { include: ["test/crashes/every-boundary.test.ts"], maxConcurrency: 2 },
+  github: { include: ["test/github/*.test.ts"], globalSetup: ["test/support/github/fetch.ts"] },
   engines: { include: ["test/programs/*.test.ts"], globalSetup: ["test/programs/install.ts"] },
 };
 

@@ -28,8 +28,10 @@ export function hooks(intake: Intake): Hono {
       if (!secret) return refuse(context, 401, `${variable} is not set, so the hook accepts nothing.`);
       const { headers } = context.req.raw;
       const body = Buffer.from(await context.req.arrayBuffer());
-      if (!(await source.isGenuine({ headers, body }, secret, clock.now())))
+      if (!(await source.isGenuine({ headers, body }, secret, clock.now()))) {
+        if (source.isProbe?.({ headers, body })) return context.body(null, 200);
         return refuse(context, 401, `It is not signed with ${variable}, or is too old.`);
+      }
 
       try {
         const event = (source.eventHeader && headers.get(source.eventHeader)) || undefined;

@@ -8,7 +8,7 @@ interface About {
   /** Names the issue, workflow or error, and so its task. */
   subject: string;
   /** When it was so, by the sender's clock. Without it, events count in the order of their arrival. */
-  at?: number;
+  at?: number | undefined;
 }
 
 /** There is work to do. `title`, `source` and `text` come from outside, and are never trusted. */
@@ -20,8 +20,13 @@ export interface Opened extends About {
   title: string;
   source: string;
   text: string;
-  /** When it may replace the text of a task that is there: `untried` is until a session has started on it. */
-  revises: "always" | "untried" | "never";
+  /**
+   * When it may replace the text of a task that is there: `untried` is until a session has started on it, and `done`
+   * only when it brings back a task that was done.
+   */
+  revises: "always" | "untried" | "done" | "never";
+  /** As `owner/name#12`. Its pull request closes it. */
+  issue?: string;
   /** Another occasion than the last means that the subject has come back, even when its task is done. */
   occasion?: string | undefined;
   commit?: string | undefined;
@@ -50,6 +55,8 @@ export interface Dropped {
   kind: "dropped";
   why: string;
   wakes?: boolean;
+  /** It shows that a task which is there has nothing left to do. */
+  isMoot?: boolean;
 }
 
 export type Reading = Report | Dropped;

@@ -1,7 +1,7 @@
 // Turns stored reports into tasks. Every step can be repeated after a kill: a report goes only once its task is committed.
 import { join } from "node:path";
 import { openSessions } from "../session/open.ts";
-import { PRIORITIES } from "../tasks/task.ts";
+import { PRIORITIES, type State } from "../tasks/task.ts";
 import { commitPaths, openBooks } from "../workspace/bookkeeping.ts";
 import { Deferral, UsageError } from "../workspace/errors.ts";
 import { readIfThere } from "../workspace/files.ts";
@@ -74,7 +74,8 @@ async function plan(
     const reports = all.filter((report, at) => !isSuperseded(report, all[at + 1]));
     discard(all.filter((report, at) => isSuperseded(report, all[at + 1])));
     const before = readIfThere(join(root, pathOf(subject)));
-    const standing = { file: before && openFile(before), heard: ledger.of(subject), isTried: isTried(subject) };
+    const file = before && openFile(before);
+    const standing = { file, heard: ledger.of(subject), isTried: isTried(subject, file?.task?.state) };
     try {
       const played = await play(reports, standing, { now, hasRoom: room > 0, draft });
       if (!played) held.push(routed(subject, "held", "intake.per_hour is reached, so it waits its turn"));
@@ -110,10 +111,14 @@ function write(path: string, { before, file }: Change): boolean {
   return readIfThere(path)?.equals(file.bytes) ?? false;
 }
 
-async function triedTasks(workspace: Workspace): Promise<(subject: string) => boolean> {
+async function triedTasks(workspace: Workspace): Promise<(subject: string, state: State | undefined) => boolean> {
   const { tasks } = await readHistory(workspace);
   const running = new Set(openSessions(workspace.root).map(({ task }) => task));
-  return (subject) => running.has(`${INBOX}/${subject}`) || tasks.has(`${INBOX}/${subject}`);
+  return (subject, state) => {
+    const past = tasks.get(`${INBOX}/${subject}`);
+    const isOver = past?.closed && (state === "todo" || state === "done");
+    return running.has(`${INBOX}/${subject}`) || (past !== undefined && !isOver);
+  };
 }
 
 /** A project is fetched and listed once a round. */

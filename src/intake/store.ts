@@ -2,7 +2,7 @@
 import { randomUUID } from "node:crypto";
 import { readFileSync, renameSync, rmSync } from "node:fs";
 import { open, rename, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { redact } from "../diagnostics/secrets.ts";
 import { cleaned } from "../tasks/untrusted.ts";
 import { namesIn } from "../workspace/files.ts";
@@ -30,7 +30,7 @@ export async function store(workspace: Workspace, report: Report): Promise<void>
     typeof value === "string" ? redact(cleaned(value), secrets) : value;
   const now = workspace.clock.now();
   // Names sort in the order of arrival.
-  const name = `${now}-${String(arrivals++).padStart(9, "0")}-${randomUUID().slice(0, 8)}.json`;
+  const name = `${now}-${String(arrivals++).padStart(9, "0")}-${randomUUID().slice(0, 8)}_${report.subject}.json`;
 
   const draft = join(folder, `.${name}`);
   await writeFile(draft, JSON.stringify({ at: report.at ?? now, report }, safe), { flush: true });
@@ -59,6 +59,10 @@ export function readStored(root: string, onDamage: (path: string) => void): Map<
   }
   for (const reports of subjects.values()) reports.sort((a, b) => a.at - b.at);
   return subjects;
+}
+
+export function storedSubjects(root: string): Set<string> {
+  return new Set(storedPaths(root).map((path) => basename(path, ".json").slice(basename(path).indexOf("_") + 1)));
 }
 
 export function discard(reports: readonly Stored[]): void {

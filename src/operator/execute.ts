@@ -9,7 +9,7 @@ import type { Conclusion, Ending } from "../session/events.ts";
 import { formatDuration } from "../tasks/duration.ts";
 import { baselineOf } from "../verify/baseline.ts";
 import { isRed } from "../verify/checks.ts";
-import { enterFreshRoom, setUp } from "../verify/setup.ts";
+import { enterFreshRoom } from "../verify/setup.ts";
 import { enterRoom } from "../verify/site.ts";
 import { type Verdict, withoutChange } from "../verify/verdict.ts";
 import { limitsOf } from "../workspace/project.ts";
@@ -23,7 +23,7 @@ import { withSecondOpinion } from "./reviewer/diff.ts";
 import type { Session } from "./session.ts";
 import { termsOf } from "./terms.ts";
 import { endTrouble, setupSubject } from "./troubles.ts";
-import { projectFor } from "./workers.ts";
+import { projectFor, setUpFor } from "./workers.ts";
 
 const ROUNDS = 3;
 
@@ -47,7 +47,7 @@ async function attemptTask(session: Session): Promise<Conclusion> {
   const site = { ...session.site, project: projectFor(task, session.site.project), signal, patience: limits.check };
   const lessons = await lessonsFor(session);
 
-  await setUp(site, site.base);
+  await setUpFor(task, site);
   endTrouble(workspace, setupSubject(session.site.project));
   // A chore is there to notice what changes with time, so it never trusts an old baseline.
   const fresh = started.chore && !log.last("checkout.ready");

@@ -1,5 +1,6 @@
 // What a task's `worker` key changes about its session.
 import type { Task } from "../tasks/task.ts";
+import { SetupFailed, setUp } from "../verify/setup.ts";
 import type { Site } from "../verify/site.ts";
 import type { Verdict } from "../verify/verdict.ts";
 import { diffOf } from "../workspace/commits.ts";
@@ -26,6 +27,18 @@ export function projectFor({ worker }: Task, project: Project): Project {
     env: { ...env, ...NO_INSTALL_SCRIPTS },
   };
   return { ...project, sandbox };
+}
+
+/** A worker may start from a bot's branch or an old release, or with scripts off. Its setup then holds no other task. */
+export async function setUpFor({ worker, base }: Task, site: Site): Promise<void> {
+  try {
+    await setUp(site, site.base);
+  } catch (error) {
+    const isItsOwn = worker === "upgrade" || (worker !== undefined && base !== undefined);
+    if (!(error instanceof SetupFailed) || !isItsOwn) throw error;
+    const how = worker === "upgrade" ? "with install scripts off" : `on ${base}`;
+    throw new SetupFailed(`${error.message} It ran ${how}.`, error.output, false);
+  }
 }
 
 /** A sweep is not done while its pull request breaks a rule, whatever the checks say. */

@@ -40,6 +40,7 @@ export function sketchTask(fields: Fields, timezone: string | undefined, own: Ow
     assignedTo: some(fields.names("assigned_to").flatMap((names) => names.split(/(?<=\S)\s+(?=@)/))),
     tags: some(fields.names("tags")),
     origin: origin === "event" || origin === "model" ? origin : undefined,
+    issue: origin === "event" ? fields.text("issue", []) : undefined,
     queuedAs: fields.text("queued_as"),
     lines,
     project,

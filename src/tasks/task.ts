@@ -28,7 +28,7 @@ export type Wait = {
 } & (
   | { kind: "task" | "file" | "env"; ref: string }
   | { kind: "date"; at: number }
-  | { kind: "github"; ref: string; until: "closed" | "merged" }
+  | { kind: "github"; ref: string; until: "closed" | "merged"; host?: string | undefined }
   | { kind: "triage" | "person" }
 );
 
@@ -51,6 +51,8 @@ export interface Task {
   tags: readonly string[];
   /** Who wrote it, when that was not a person: the `origin` key. */
   origin?: "event" | "model";
+  /** The GitHub issue that an event's task was made of, as `owner/name#12`. */
+  issue?: string;
   /** A sentence in the queue, whose file is made when its session starts. */
   unwritten?: true;
   /** The sentence in the queue that its file was made for. */
@@ -125,6 +127,7 @@ export function completeTask(path: string, sketch: TaskSketch): Task {
     assignedTo: sketch.assignedTo ?? NONE,
     tags: sketch.tags ?? NONE,
     origin: sketch.origin,
+    issue: sketch.issue,
     unwritten: sketch.unwritten,
     queuedAs: sketch.queuedAs,
     dialect: sketch.dialect,

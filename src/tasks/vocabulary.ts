@@ -15,6 +15,7 @@ const KEYS = {
   assigned_to: ["assignee", "assignees"],
   tags: ["tag", "labels", "label"],
   origin: [],
+  issue: [],
   queued_as: [],
   project: [],
   verify: [],
@@ -81,7 +82,7 @@ export function saysNone(text: string): boolean {
 
 // Short keys are one edit from ordinary words (`stage`, `date`), and a slip in `labels` changes nothing that runs.
 const WORTH_GUARDING = Object.entries(KEYS)
-  .filter(([key]) => key !== "tags" && key !== "origin")
+  .filter(([key]) => !["tags", "origin", "worker"].includes(key))
   .flatMap(([key, others]) => (key === "created" ? [key] : [key, ...others]))
   .filter((key) => key.length >= 6)
   .map((key) => ({ key, letters: bare(key) }));

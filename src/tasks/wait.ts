@@ -2,8 +2,9 @@ import { parseDate } from "./date.ts";
 import { bare } from "./spelling.ts";
 import type { Wait } from "./task.ts";
 
-const GITHUB_URL = /^<?https?:\/\/(?:www\.)?github\.com\/([\w.-]+\/[\w.-]+)\/(?:issues|pull)\/(\d+)(?:[/?#]\S*)?>?$/i;
-const GITHUB_SHORT = /^([\w.-]+\/[\w.-]+)#(\d+)$/;
+const GITHUB_URL =
+  /^<?https?:\/\/(?:www\.)?(?<host>[\w.:-]+)\/(?<repo>[\w.-]+\/[\w.-]+)\/(?:issues|pull)\/(?<number>\d+)(?:[/?#]\S*)?>?$/i;
+const GITHUB_SHORT = /^(?<repo>[\w.-]+\/[\w.-]+)#(?<number>\d+)$/;
 
 type Read = (ref: string, text: string, timezone: string | undefined) => Wait | undefined;
 
@@ -12,16 +13,21 @@ const date: Read = (ref, text, timezone) => {
   return "at" in reading ? { kind: "date", at: reading.at, text } : undefined;
 };
 
-function github(until: "closed" | "merged"): Read {
+/** Other services have addresses like GitHub Enterprise's, so one on another host counts only after a type. */
+function github(until: "closed" | "merged", { isTyped } = { isTyped: true }): Read {
   return (ref, text) => {
-    const [, repo, number] = GITHUB_URL.exec(ref) ?? GITHUB_SHORT.exec(ref) ?? [];
-    return repo ? { kind: "github", ref: `${repo}#${number}`, until, text } : undefined;
+    const { host: written, repo, number } = (GITHUB_URL.exec(ref) ?? GITHUB_SHORT.exec(ref))?.groups ?? {};
+    const host = written?.toLowerCase();
+    if (!repo || (host && host !== "github.com" && !isTyped)) return undefined;
+    return { kind: "github", ref: `${repo}#${number}`, until, text, ...(host && { host }) };
   };
 }
 
+const untyped = github("closed", { isTyped: false });
+
 /** By the word before the colon. gptme's `pr_ci` and `comment` cannot be checked, so a person settles them. */
 const TYPES = new Map<string, Read>([
-  ["task", (ref, text) => github("closed")(ref, text, undefined) ?? (ref ? { kind: "task", ref, text } : undefined)],
+  ["task", (ref, text) => untyped(ref, text, undefined) ?? (ref ? { kind: "task", ref, text } : undefined)],
   ["file", (ref, text) => (ref ? { kind: "file", ref, text } : undefined)],
   ["env", (ref, text) => (/^\$?\w+$/.test(ref) ? { kind: "env", ref: ref.replace("$", ""), text } : undefined)],
   ["triage", (_, text) => ({ kind: "triage", text })],
@@ -40,6 +46,6 @@ export function parseWait(written: string, timezone: string | undefined): Wait {
   const read = colon > 0 ? TYPES.get(bare(text.slice(0, colon))) : undefined;
   const wait = read
     ? read(text.slice(colon + 1).trim(), text, timezone)
-    : (github("closed")(text, text, timezone) ?? date(text, text, timezone));
+    : (untyped(text, text, timezone) ?? date(text, text, timezone));
   return wait ?? { kind: "person", text };
 }

@@ -57,6 +57,9 @@ export function sentryAlert(fields: Fields = {}): Fields {
   return { action: "triggered", data: { event } };
 }
 
-export function sentryIssue(action: string): Fields {
-  return { action, data: { issue: { id: "55", title: "RangeError", culprit: "isLeap", lastSeen: "today" } } };
+export function sentryIssue(action: string, fields: Fields = {}): Fields {
+  return {
+    action,
+    data: { issue: { id: "55", title: "RangeError", culprit: "isLeap", lastSeen: "today", ...fields } },
+  };
 }

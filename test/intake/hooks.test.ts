@@ -34,11 +34,13 @@ test("bad deliveries are refused and logged, and good ones outlive a kill", asyn
     await deliver("github", "issues", "{cut"),
     await deliver("github", "issues", event("labeled", { issue: null })),
     await post("mail", "{}", {}),
+    await post("slack", "ssl_check=1&command=%2Fcascade&user_id=U1&text=Unsigned&trigger_id=8", {}),
+    await post(...fromSlack('{"event":{"type":"app_mention","text":"From no user","channel":"C1","ts":"1"}}')),
     await deliver("github", "star", { action: "created" }),
     await deliver("github", "issues", `payload=${encodeURIComponent(JSON.stringify(labeled))}`),
     await post("generic", '{"title":"Renew the domain"}', { authorization: `Bearer ${SECRET}` }),
   ].map(({ status }) => status);
-  expect(statuses).toEqual([401, 401, 401, 401, 401, 400, 400, 404, 200, 202, 202]);
+  expect(statuses).toEqual([401, 401, 401, 401, 401, 400, 400, 404, 200, 200, 200, 202, 202]);
 
   const mention = (user: string) =>
     JSON.stringify({

@@ -4,6 +4,7 @@ import { filesNamedIn } from "../../src/intake/tasks/ground.ts";
 import { HOUR } from "../../src/tasks/duration.ts";
 import { cleaned, oneLine, quotation } from "../../src/tasks/untrusted.ts";
 import { alert, comment, event, issue, minute, pull, REPO, run, SHA, STRANGER } from "../support/github/payloads.ts";
+import { bash, CHECK, FIX, type Files, finish, repository, scriptedModel } from "../support/index.ts";
 import { desk, sentryAlert, sentryIssue } from "./desk.ts";
 
 const issued = (action: string, at: number, fields = {}) =>
@@ -79,6 +80,8 @@ test("what is none of Cascade's business is dropped, with the reason", async () 
     [event("created", { alert: alert() }), "upgrades is off"],
     [event("opened", { pull_request: pull("x", SHA, { head: fork }) }), "fork"],
     [event("opened", { pull_request: pull("x", SHA) }), "a URL"],
+    [ran(0, { path: "dynamic/dependabot/dependabot-updates" }), "GitHub's own"],
+    [issued("pinned", 0, { state: undefined, labels: undefined }), "only pinned"],
     [{ zen: "Hello." }, "make no work"],
   ];
   for (const [payload, why] of cases) expect(await send("github", payload)).toMatch(new RegExp(`^dropped: .*${why}`));
@@ -171,4 +174,63 @@ test("only the repository's own files are named", () => {
   ]);
   const text = String.raw`C:\app\src\index.js:3, leap.js. Not node_modules/a/index.js or /etc/hosts.txt`;
   expect(filesNamedIn(text, { paths })).toEqual(["src/index.js", "src/leap.js"]);
+});
+
+test("Sentry's outages, its feedback and the errors of other projects make no task", async () => {
+  const { send, paths } = await desk({ sentry: { only: "calendar" } });
+  const project = { slug: "calendar" };
+  const from = (slug: string) => sentryAlert({ url: `https://sentry.example/api/0/projects/acme/${slug}/events/1f/` });
+  expect(await send("sentry", sentryIssue("created", { project, issueCategory: "feedback" }))).toContain("no error");
+  expect(await send("sentry", sentryIssue("created", { project: { slug: "till" } }))).toContain("till is not under");
+  expect([await send("sentry", from("till")), paths()]).toEqual([expect.stringContaining("till is not under"), []]);
+  expect(await send("sentry", sentryIssue("created", { project, issueCategory: "error" }))).toContain("created");
+  expect(await send("sentry", from("calendar"))).toContain("updated");
+});
+
+test("an error that comes back after its fix starts from the new release, and never from the old one", async () => {
+  const { project, send, keys } = await desk({}, { verify: CHECK });
+  await send("sentry", sentryAlert({ release: project.commitOf("HEAD") }));
+  await project.run({ model: await scriptedModel(bash(FIX), finish()) });
+  await project.cascade(["approve", "sentry-55"]);
+  expect(keys().state).toBe("done");
+
+  await send("sentry", sentryIssue("unresolved"));
+  expect([keys().state, keys().base]).toEqual(["todo", undefined]);
+  const release = project.commitOf("HEAD");
+  await send("sentry", sentryAlert({ release }));
+  expect(keys().base).toBe(release);
+});
+
+/** A project that is named by its URL, and a branch in it. */
+async function withBranch(branch: string, files: Files, changes: Files) {
+  const remote = repository(files);
+  remote.git("switch", "--quiet", "--create", branch);
+  const head = remote.commit(changes);
+  const github = { repos: { [REPO]: "app" }, upgrades: true, sweep: true };
+  const projects = { app: { repo: `file://${remote.path}`, base: "main" } };
+  return { remote, head, ...(await desk({ github }, { projects })) };
+}
+
+test("the end of an earlier pull request from a bot's branch does not withdraw a later one's task", async () => {
+  const branch = "renovate/days";
+  const { head, send, keys } = await withBranch(branch, { "a.txt": "1" }, { "a.txt": "2" });
+  const closed = (at: number) =>
+    event("closed", {
+      pull_request: pull(branch, head, { state: "closed", closed_at: minute(at), updated_at: minute(9) }),
+    });
+  await send("github", ran(5, { head_branch: branch, head_sha: head }));
+  await send("github", closed(1));
+  expect(keys().state).toBe("todo");
+  await send("github", closed(6));
+  await send("github", ran(5, { head_branch: branch, head_sha: head }));
+  expect(keys().state).toBe("cancelled");
+});
+
+test("a sweep is withdrawn when the author mends the pull request first", async () => {
+  const rules = { "architecture.yaml": "rules: [{id: apart, message: Not from here., imports: db/**}]" };
+  const { remote, head, send, text } = await withBranch("tidy", rules, { "a.js": 'require("./db/rows.js");' });
+  const pushed = (sha: string) => send("github", event("synchronize", { pull_request: pull("tidy", sha) }));
+  await pushed(head);
+  expect(text()).toContain("a.js:1 breaks apart");
+  expect(await pushed(remote.commit({ "a.js": "" }))).toContain("withdrawn");
 });

@@ -7,7 +7,12 @@ test.each<[string, object]>([
   ["env:$TOKEN", { kind: "env", ref: "TOKEN" }],
   ["until 25 Dec 2027", { kind: "date", at: Date.parse("2027-12-25Z") }],
   ["2027-12-25T09:00Z", { kind: "date", at: Date.parse("2027-12-25T09:00Z") }],
-  ["https://github.com/o/r/issues/7#issuecomment-1", { kind: "github", ref: "o/r#7", until: "closed" }],
+  [
+    "https://github.com/o/r/issues/7#issuecomment-1",
+    { kind: "github", ref: "o/r#7", until: "closed", host: "github.com" },
+  ],
+  ["issue: https://git.example/o/r/issues/7", { kind: "github", ref: "o/r#7", host: "git.example", until: "closed" }],
+  ["https://git.example/o/r/issues/7", { kind: "person" }],
   ["pr_merged: o/r#7", { kind: "github", ref: "o/r#7", until: "merged" }],
   ["triage: three attempts failed", { kind: "triage" }],
 ])("%s", (text, wait) => expect(parseWait(text, "UTC")).toEqual({ ...wait, text }));

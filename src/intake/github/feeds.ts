@@ -13,17 +13,18 @@ export interface Feed {
   /** `since` is the time of the latest item seen. */
   path(since: string | undefined): string;
   page: z.ZodType<Item[]>;
-  /** A feed that is newest first needs only its beginning. */
-  pages?: number;
+  pages: number;
   payloadOf(item: Item): object;
 }
 
+/** All are newest first, so that any change shows in the first page's ETag, and one in mid-listing skips nothing. */
 export const FEEDS: readonly Feed[] = [
   {
     event: "issues",
     isWanted: () => true,
-    path: (since) => `issues?sort=updated&direction=asc&${since ? `state=all&since=${since}` : "state=open"}`,
+    path: (since) => `issues?sort=updated&direction=desc&${since ? `state=all&since=${since}` : "state=open"}`,
     page: items,
+    pages: 100,
     payloadOf: (issue) => ({ issue }),
   },
   {

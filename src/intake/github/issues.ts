@@ -6,6 +6,8 @@ import { type Reader, type Scene, subjectIn } from "./reader.ts";
 type Issue = z.output<typeof issue>;
 
 const TAKING_AWAY: readonly string[] = ["unlabeled", "unassigned", "polled"];
+/** GitHub sends these without the issue's state or labels. */
+const PINNING: readonly string[] = ["pinned", "unpinned"];
 const REMOVING: readonly string[] = ["closed", "deleted", "transferred"];
 
 /** The first that a label matches. */
@@ -22,8 +24,9 @@ const commentEvent = z.object({
 });
 
 export const readIssue: Reader = (payload, scene) => {
-  const { issue } = issueEvent.parse(payload);
   const { action, project, wanted } = scene;
+  if (PINNING.includes(action)) return dropped(`the issue was only ${action}`);
+  const { issue } = issueEvent.parse(payload);
   const about = { subject: subjectIn(scene, issue.number), at: issue.updated_at };
   if (issue.pull_request) return dropped("it is a pull request");
   if (issue.state === "closed" || REMOVING.includes(action))
@@ -42,6 +45,7 @@ export const readIssue: Reader = (payload, scene) => {
     priority: PRIORITIES.find(([pattern]) => issue.labels.some((label) => pattern.test(label)))?.[1] ?? "medium",
     title: `Issue #${issue.number}: ${issue.title}`,
     source: issue.html_url,
+    issue: `${scene.repo}#${issue.number}`,
     text: `${issue.title}\n\n${issue.body}`,
     // Whoever labelled a stranger's issue agreed to the text that it had then.
     revises: isByCollaborator(issue) ? "always" : "never",

@@ -1,15 +1,21 @@
 // For a machine that no webhook can reach. What is listed goes through the same readers as what is delivered.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import * as z from "zod";
+import { MINUTE } from "../../tasks/duration.ts";
 import { digest } from "../../workspace/digest.ts";
 import { GitHub, troubleText } from "../../workspace/github/client.ts";
 import { readCache, writeCache } from "../../workspace/state.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { dropped, type Reading } from "../report.ts";
 import { github as source } from "../sources/github.ts";
-import { store } from "../store.ts";
+import { store, storedSubjects } from "../store.ts";
+import { pathOf } from "../tasks/file.ts";
 import { FEEDS, type Feed } from "./feeds.ts";
 
 const LAST_POLL = "github/last-poll.json";
+/** A list may show an item a little after later ones. */
+const LATENESS = 5 * MINUTE;
 
 const repositorySchema = z.object({ full_name: z.string(), default_branch: z.string() });
 
@@ -51,10 +57,16 @@ async function follow(
   const path = `/repos/${repo}/${feed.path(since)}`;
   const listing = await github.list(path, feed.page, { etag, pages: feed.pages });
 
-  for (const item of listing.items) {
+  const oldest = Date.parse(since ?? "") - LATENESS || 0;
+  const stored = storedSubjects(workspace.root);
+  // Most of what is closed, green or unlabelled never had a task, and is no news.
+  const hasTask = (subject: string): boolean =>
+    stored.has(subject) || existsSync(join(workspace.root, pathOf(subject)));
+  for (const item of listing.items.filter(({ updated_at }) => Date.parse(updated_at) >= oldest)) {
     const payload = { action: "polled", repository, ...feed.payloadOf(item) };
     const reading = readItem(payload, feed, workspace);
-    if (reading.kind !== "dropped") await store(workspace, reading);
+    if (reading.kind === "open" || (reading.kind !== "dropped" && hasTask(reading.subject)))
+      await store(workspace, reading);
   }
   // A cursor that stands still keeps the address the same, and only then can the ETag match.
   const latest = [since ?? "", ...listing.items.map(({ updated_at }) => updated_at)].sort().at(-1);

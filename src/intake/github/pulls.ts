@@ -8,13 +8,15 @@ const SWEPT: readonly string[] = ["opened", "reopened", "synchronize", "ready_fo
 const pullEvent = z.object({ pull_request: pull.extend({ draft: z.boolean().optional() }) });
 
 export const readPull: Reader = (payload, scene) => {
-  const { number, title, state, draft, head, base, html_url, updated_at } = pullEvent.parse(payload).pull_request;
+  const { pull_request } = pullEvent.parse(payload);
+  const { number, title, state, draft, head, base, html_url, updated_at, closed_at } = pull_request;
   if (isFork(scene, head.repo)) return dropped("the pull request is from a fork");
   if (isOurBranch(head.ref)) return { ...dropped("the pull request is Cascade's own"), wakes: true };
 
   const isUpgrade = isUpgradeBranch(head.ref);
+  // Renovate uses a branch's name again, so an earlier pull request's end must not withdraw a later one's task.
   const about = isUpgrade
-    ? { subject: subjectIn(scene, head.ref) }
+    ? { subject: subjectIn(scene, head.ref), at: closed_at ?? updated_at }
     : { subject: subjectIn(scene, "sweep", number), at: updated_at };
   if (state === "closed") return { kind: "closed", ...about, why: "the pull request is closed" };
   if (isUpgrade) return dropped("an upgrade makes work only when its checks are red");

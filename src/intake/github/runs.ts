@@ -28,6 +28,7 @@ const checkEvent = z.object({
     name: z.string(),
     conclusion: z.string().nullable(),
     html_url: optionalText,
+    started_at: time.nullish(),
     head_sha: sha,
     output: z.object({ title: optionalText, summary: optionalText }),
     check_suite: z.object({ head_branch: optionalText }),
@@ -36,7 +37,7 @@ const checkEvent = z.object({
   }),
 });
 
-type Failure = Pick<Opened, "source" | "text" | "commit" | "run" | "revises">;
+type Failure = Pick<Opened, "source" | "text" | "commit" | "run" | "revises" | "at">;
 
 export const readRun: Reader = (payload, scene) => {
   const run = runEvent.parse(payload).workflow_run;
@@ -44,6 +45,8 @@ export const readRun: Reader = (payload, scene) => {
   if (conclusion === null) return dropped("the run has not ended");
   if (isFork(scene, run.head_repository)) return dropped("the run is of a fork");
   if (isOurBranch(branch)) return OURS;
+  // Such as Dependabot's updates and Pages. They have no file in the repository, and no commit mends them.
+  if (run.path.startsWith("dynamic/")) return dropped("it is one of GitHub's own workflows");
 
   const name = run.name || run.path;
   const text = `The workflow ${name} (${run.path}) ended in ${conclusion}.`;
@@ -52,11 +55,12 @@ export const readRun: Reader = (payload, scene) => {
     text,
     commit,
     run: { repo: scene.repo, id: run.id },
+    // Runs end in any order, so they count in the order in which they began.
+    at: run.created_at,
     revises: "untried",
   };
   if (branch !== scene.base) return readUpgrade(branch, conclusion, failure, scene);
 
-  // Runs end in any order, so they count in the order in which they began.
   const about = { subject: subjectIn(scene, "workflow", run.workflow_id), at: run.created_at };
   if (conclusion === "success") return { kind: "closed", ...about, why: "the workflow is green" };
   if (!isRed(conclusion)) return dropped(`the run ended in ${conclusion}`);
@@ -76,7 +80,7 @@ export const readRun: Reader = (payload, scene) => {
 
 /** For a CI other than Actions. It has no log, so it never replaces a workflow run's text. */
 export const readCheck: Reader = (payload, scene) => {
-  const { name, conclusion, html_url, head_sha, output, check_suite, pull_requests } =
+  const { name, conclusion, html_url, started_at, head_sha, output, check_suite, pull_requests } =
     checkEvent.parse(payload).check_run;
   if (isOurBranch(check_suite.head_branch)) return OURS;
   if (pull_requests.length === 0) return dropped("the check is of no pull request in this repository");
@@ -84,7 +88,7 @@ export const readCheck: Reader = (payload, scene) => {
   return readUpgrade(
     check_suite.head_branch,
     conclusion,
-    { source: html_url, text, commit: head_sha, revises: "never" },
+    { source: html_url, text, commit: head_sha, revises: "done", at: started_at ?? undefined },
     scene,
   );
 };

@@ -27,9 +27,16 @@ const frame = z.object({
 const stack = z.object({ frames: z.array(frame).nullish() }).nullish();
 const thrown = z.object({ type: optionalText, value: optionalText, stacktrace: stack });
 
-const issue = z.object({ ...common, id, lastSeen: optionalText });
+const issue = z.object({
+  ...common,
+  id,
+  lastSeen: optionalText,
+  issueCategory: optionalText,
+  project: z.object({ slug: optionalText }).nullish(),
+});
 const error = z.object({
   ...common,
+  url: optionalText,
   issue_id: id.nullish(),
   issue_url: optionalText,
   release: optionalText,
@@ -47,22 +54,27 @@ export const sentry: Source = {
   isGenuine: ({ headers, body }, secret) => isSame(headers.get("sentry-hook-signature"), hmac(secret, body)),
   read(payload, event, { intake }) {
     if (event && !["issue", "event_alert", "error"].includes(event)) return dropped(`${event} events make no work`);
-    const project = intake?.sentry?.project ?? OWN;
+    const { project = OWN, only } = intake?.sentry ?? {};
     const { action, data } = envelope.parse(payload);
-    if (data.issue) return readIssue(action, issue.parse(data.issue), project);
-    return readError(error.parse(data.event ?? data.error), project);
+    const sent = data.issue ? issue.parse(data.issue) : error.parse(data.event ?? data.error);
+    // An integration belongs to an organisation, and hears of all its projects.
+    const slug = "url" in sent ? /\/projects\/[^/]+\/([^/]+)\//.exec(sent.url)?.[1] : sent.project?.slug;
+    if (only && !only.includes(slug ?? "")) return dropped(`${slug ?? "its project"} is not under intake.sentry.only`);
+    return "url" in sent ? readError(sent, project) : readIssue(action, sent, project);
   },
 };
 
 function readIssue(action: string, group: z.output<typeof issue>, project: string): Reading {
   const subject = subjectOf("sentry", group.id);
+  // Outages and users' feedback come as issues too, and have no stack to reproduce.
+  if (!["error", ""].includes(group.issueCategory)) return dropped(`it is ${group.issueCategory}, and no error`);
   if (CLOSING.includes(action)) return { kind: "closed", subject, why: `the error was ${action}` };
   if (action !== "created" && action !== "unresolved") return dropped(`an error's being ${action} makes no work`);
   return {
     ...opened(subject, group, project),
     text: `${group.title}\nin ${group.culprit}`,
-    // It has no stack, so it must not replace an alert's text.
-    revises: "never",
+    // It has no stack, so it must not replace an alert's text, unless that tells of a release that has been mended.
+    revises: "done",
     occasion: action === "unresolved" ? `back since ${group.lastSeen}` : undefined,
   };
 }

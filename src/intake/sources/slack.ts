@@ -13,7 +13,7 @@ const ENTITIES: Record<string, string> = { "&lt;": "<", "&gt;": ">", "&amp;": "&
 const challenge = z.object({ type: z.literal("url_verification"), challenge: z.string() });
 const command = z.object({ command: z.string(), user_id: z.string(), text: z.string(), trigger_id: z.string() });
 const callback = z.object({ event: z.looseObject({ type: z.string(), bot_id: z.string().nullish() }).optional() });
-const mention = z.object({ user: z.string(), text: z.string(), channel: z.string(), ts: z.string() });
+const mention = z.object({ user: z.string().default("nobody"), text: z.string(), channel: z.string(), ts: z.string() });
 
 export const slack: Source = {
   name: "slack",
@@ -22,6 +22,8 @@ export const slack: Source = {
     const signature = `v0=${hmac(secret, Buffer.concat([Buffer.from(`v0:${stamp}:`), body]))}`;
     return Math.abs(now - Number(stamp) * SECOND) <= OLDEST && isSame(headers.get("x-slack-signature"), signature);
   },
+  // Slack checks a slash command's certificate with this, unsigned, and expects a 200.
+  isProbe: ({ body }) => new URLSearchParams(body.subarray(0, 1000).toString()).get("ssl_check") === "1",
   decode: (body) => (/^\w+=/.test(body) ? Object.fromEntries(new URLSearchParams(body.trim())) : JSON.parse(body)),
   read(payload, _event, settings) {
     const typed = command.safeParse(payload).data;

@@ -14,6 +14,8 @@ export interface Source {
   /** The header that names the kind of event. */
   eventHeader?: string;
   isGenuine(delivery: Delivery, secret: string, now: number): boolean | Promise<boolean>;
+  /** A request that only tests the address. It is answered, and never read. */
+  isProbe?(delivery: Delivery): boolean;
   /** For a body that may be something other than JSON. */
   decode?(body: string): unknown;
   /** Throws zod's error for a payload that lacks what its kind of event must have. */

@@ -55,6 +55,7 @@ export async function draftOf(
     body,
     keys: {
       origin: "event",
+      issue: report.issue,
       priority: report.priority,
       project: project.name === OWN ? undefined : project.name,
       base,
@@ -79,7 +80,8 @@ async function findingsOf(workspace: Workspace, project: Project, branch: string
 
   const { sweep } = await import("../../verify/architecture/sweep.ts");
   const { broken, outdated } = await sweep(workspace, project, tip);
-  return [...broken, ...outdated].join("\n") || dropped("the pull request breaks no rule, and outdates no document");
+  const whole = { ...dropped("the pull request breaks no rule, and outdates no document"), isMoot: true };
+  return [...broken, ...outdated].join("\n") || whole;
 }
 
 function startOf({ branch, commit }: Opened, base: string | undefined): string {

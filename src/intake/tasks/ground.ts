@@ -21,10 +21,7 @@ export interface Ground {
 
 export async function groundOf(workspace: Workspace, name: string, signal: AbortSignal): Promise<Ground> {
   const project = projectNamed(workspace, name);
-  const trouble = await fetchProject(
-    project,
-    AbortSignal.any([signal, AbortSignal.timeout(project.limits.loose_ends)]),
-  );
+  const trouble = await fetchProject(project, signal);
   const branch = existsSync(project.repo) ? await baseBranchOf(project) : undefined;
   const tip = branch && (await tipOf(project, branch));
   const paths = new Map<string, string[]>();

@@ -11,7 +11,7 @@ const EDITED = dropped("you have edited its task, so that is left as it is");
 export interface Standing {
   file: TaskFile | undefined;
   heard: Heard | undefined;
-  /** A session has started on its task. */
+  /** A session has started on its task, since that was made or brought back. */
   isTried: boolean;
 }
 
@@ -26,10 +26,14 @@ export function stepFor(report: Report, at: number, standing: Standing): Step {
   const { state } = file.task;
   if (report.kind === "closed") {
     const isNews = !heard?.isClosed && !file.mark?.withdrawn;
-    return isNews && WITHDRAWABLE.includes(state) ? { kind: "withdrawn" } : dropped(`its task stays ${state}`);
+    return isNews && mayWithdraw(file) ? { kind: "withdrawn" } : dropped(`its task stays ${state}`);
   }
   if (isClosed(state)) return dropped(`its task is ${state}`);
   return file.isEdited ? EDITED : { kind: "updated" };
+}
+
+export function mayWithdraw(file: TaskFile | undefined): boolean {
+  return WITHDRAWABLE.some((state) => state === file?.task?.state);
 }
 
 function stepForOpened({ occasion, revises }: Opened, { file, heard, isTried }: Standing): Step {

@@ -3,7 +3,7 @@ import type { Heard } from "../ledger.ts";
 import { type Dropped, dropped, type Opened, type Report } from "../report.ts";
 import type { Stored } from "../store.ts";
 import { type TaskFile, withComment, withState, withText } from "./file.ts";
-import { type Standing, type Step, stepFor } from "./step.ts";
+import { mayWithdraw, type Standing, type Step, stepFor } from "./step.ts";
 
 export interface Means {
   now: number;
@@ -26,9 +26,10 @@ export async function play(reports: readonly Stored[], before: Standing, means: 
     if (isNew && !means.hasRoom) return undefined;
 
     const result = wanted.kind === "dropped" ? wanted : await take(wanted, report, played.file, means);
-    const file = "bytes" in result ? result : played.file;
+    const isMoot = "why" in result && result.isMoot && wanted.kind === "updated" && mayWithdraw(played.file);
+    const file = "bytes" in result ? result : played.file && isMoot ? withdrawn(played.file) : played.file;
     const isChanged = file !== undefined && !played.file?.bytes.equals(file.bytes);
-    const step = isChanged ? wanted : "why" in result ? result : played.step;
+    const step: Step = isMoot ? { kind: "withdrawn" } : isChanged ? wanted : "why" in result ? result : played.step;
     played = {
       ...played,
       file,
@@ -43,19 +44,24 @@ export async function play(reports: readonly Stored[], before: Standing, means: 
 export function isSuperseded({ report }: Stored, next: Stored | undefined): boolean {
   if (report.kind !== "open" || next?.report.kind !== "open") return false;
   if (report.occasion !== undefined && next.report.occasion === undefined) return false;
-  return next.report.revises !== "never" || JSON.stringify(report) === JSON.stringify(next.report);
+  return ["always", "untried"].includes(next.report.revises) || JSON.stringify(report) === JSON.stringify(next.report);
 }
 
 async function take(step: Step, report: Report, file: TaskFile | undefined, means: Means): Promise<TaskFile | Dropped> {
   if (report.kind === "open") return open(step, report, file, means);
   if (!file) return dropped("it has no task");
-  return report.kind === "comment" ? withComment(file, report) : withState(file, "cancelled", { withdrawn: true });
+  return report.kind === "comment" ? withComment(file, report) : withdrawn(file);
+}
+
+function withdrawn(file: TaskFile): TaskFile {
+  return withState(file, "cancelled", { withdrawn: true });
 }
 
 async function open(step: Step, report: Opened, file: TaskFile | undefined, means: Means): Promise<TaskFile | Dropped> {
   const text = await means.draft(report);
   if (typeof text !== "string") return text;
-  const keepsText = file && (file.isEdited || report.revises === "never");
+  const isTooLittle = report.revises === "done" && file?.task?.state !== "done";
+  const keepsText = file && (file.isEdited || report.revises === "never" || isTooLittle);
   const written = keepsText ? file : withText(file, text);
   if (step.kind === "updated") return written;
   return withState(written, "todo", { occasion: report.occasion, withdrawn: undefined });

@@ -2,6 +2,7 @@
 import { closeSync, openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
+import { TIMED_OUT, within } from "../../session/deadline.ts";
 import { formatDuration, SECOND } from "../../tasks/duration.ts";
 import { keyVariables } from "../../workspace/secrets.ts";
 import { stateDir } from "../../workspace/state.ts";
@@ -11,10 +12,13 @@ import type { Notice } from "./notice.ts";
 const PATIENCE = 20 * SECOND;
 const TOO_SLOW = `took over ${formatDuration(PATIENCE)}`;
 
-export function deliver(workspace: Workspace, notice: Notice, signal: AbortSignal): Promise<string | undefined> {
+export async function deliver(workspace: Workspace, notice: Notice, signal: AbortSignal): Promise<string | undefined> {
   const { command, url_env = "" } = workspace.settings.notify ?? {};
-  const deadline = AbortSignal.any([signal, AbortSignal.timeout(PATIENCE)]);
-  return command ? toCommand(workspace, command, notice, deadline) : toWebhook(workspace, url_env, notice, deadline);
+  // Node 20 collects a timeout that only `AbortSignal.any` refers to, and it then never fires.
+  const failure = await within(PATIENCE, signal, (deadline) =>
+    command ? toCommand(workspace, command, notice, deadline) : toWebhook(workspace, url_env, notice, deadline),
+  );
+  return failure === TIMED_OUT ? `The delivery ${TOO_SLOW}.` : failure;
 }
 
 async function toCommand(

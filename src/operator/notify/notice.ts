@@ -5,7 +5,7 @@ import { questionIn } from "../../tasks/asks.ts";
 import { parseWait } from "../../tasks/wait.ts";
 import type { SessionFacts } from "../../workspace/journal/entry.ts";
 import { knownSecrets } from "../../workspace/secrets.ts";
-import { writeCache } from "../../workspace/state.ts";
+import { readCache, writeCache } from "../../workspace/state.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Aftermath } from "../aftermath.ts";
 import { shellWord, verdictLabel } from "../wording.ts";
@@ -27,6 +27,7 @@ export interface Notice extends News {
   id: string;
   workspace: string;
   at: string;
+  pull?: string;
 }
 
 /** Waits that only a person can end. */
@@ -51,6 +52,13 @@ export function postSession(
   const { session, task, outcome, reason } = facts;
   const news = newsOf(facts, aftermath, path);
   if (news) post(workspace, session, { ...news, text: news.text + exhibits, task, session, outcome, reason });
+}
+
+/** A session's notice is posted before its pull request is opened, and delivered after. */
+export function linkNotice({ root }: Workspace, id: string, pull: string): void {
+  const notice = readCache<Notice>(root, `${OUTBOX}/${id}`);
+  if (notice)
+    writeCache(root, `${OUTBOX}/${id}`, { ...notice, pull, text: `${notice.text}\n${pull}` } satisfies Notice);
 }
 
 function newsOf(facts: SessionFacts, { edit, triage }: Aftermath, path: string): News | undefined {

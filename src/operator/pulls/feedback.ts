@@ -1,13 +1,14 @@
 // What has been said on a pull request, by collaborators and by its checks.
 import * as z from "zod";
 import { oneLine, quotation } from "../../tasks/untrusted.ts";
-import { type GitHub, GitHubTrouble, troubleText } from "../../workspace/github/client.ts";
+import { type GitHub, troubleText, unless } from "../../workspace/github/client.ts";
 import { jobDiagnostics } from "../../workspace/github/logs.ts";
 import { comment, isByCollaborator, isRed, optionalText } from "../../workspace/github/shapes.ts";
 import type { Published } from "./publish.ts";
 
 const LONGEST = 1500;
 const MOST_CHECKS = 2;
+const MOST_DOUBTED = 10;
 
 export interface Feedback {
   /** Kept in the journal, so that nothing is answered twice. */
@@ -42,6 +43,8 @@ const statuses = z
   })
   .transform((page) => page.statuses);
 
+const permission = z.object({ permission: z.string() });
+
 /** An approval asks for nothing, and a pending review has not been sent. */
 export async function commentsOn(
   github: GitHub,
@@ -62,12 +65,26 @@ export async function commentsOn(
     ),
     ...(await list("comment", `issues/${pull.number}/comments`)),
   ];
-  return said
-    .filter((item) => isByCollaborator(item) && item.body.trim() && !heard.includes(item.key))
+  const news = said.filter(({ user, body, key }) => user?.type !== "Bot" && body.trim() && !heard.includes(key));
+  const doubted = news.flatMap((item) => (item.user && !isByCollaborator(item) ? item.user.login : []));
+  const writers = await writersAmong(github, repo, doubted);
+  return news
+    .filter((item) => isByCollaborator(item) || writers.includes(item.user?.login ?? ""))
     .map(({ key, user, path, line, body }) => {
       const where = path && `, at ${oneLine(path)}${line ? `:${line}` : ""}`;
       return { id: key, text: `${user?.login} wrote${where}:\n\n${quotation(body, LONGEST)}` };
     });
+}
+
+/** GitHub shows a member who keeps their membership private as an outsider, so their rights are asked for. */
+async function writersAmong(github: GitHub, repo: string, logins: readonly string[]): Promise<string[]> {
+  const writers: string[] = [];
+  for (const login of [...new Set(logins)].slice(0, MOST_DOUBTED)) {
+    const path = `/repos/${repo}/collaborators/${encodeURIComponent(login)}/permission`;
+    const rights = await github.get(path, permission).catch(unless(403, 404));
+    if (rights?.permission === "write" || rights?.permission === "admin") writers.push(login);
+  }
+  return writers;
 }
 
 /** Of the pull request's last commit, so a follow-up starts with none. */
@@ -101,10 +118,5 @@ function failed(id: string, name: string, output: string): Feedback {
 
 /** A token that may not read checks can still follow comments. */
 async function unlessForbidden<Item>(listing: Promise<{ items: Item[] }>): Promise<Item[]> {
-  try {
-    return (await listing).items;
-  } catch (error) {
-    if (error instanceof GitHubTrouble && error.status === 403) return [];
-    throw error;
-  }
+  return (await listing.catch(unless(403)))?.items ?? [];
 }

@@ -2,6 +2,7 @@ import { readInbox } from "../../workspace/inbox.ts";
 import { readHistory } from "../../workspace/journal/history.ts";
 import { landingOf } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { linkNotice } from "../notify/notice.ts";
 import type { SessionResult } from "../result.ts";
 import { waitingResult } from "../settle.ts";
 
@@ -21,6 +22,7 @@ export async function offered(
   ]);
   try {
     const { pull } = await publish(workspace, new GitHub(workspace, signal), waiting, signal);
+    linkNotice(workspace, waiting.entry.facts.session, pull.html_url);
     return { ...result, pull: pull.html_url, next: [["Review", pull.html_url]] };
   } catch (error) {
     return { ...result, message: `${result.message} Its pull request waits. ${troubleText(error)}` };

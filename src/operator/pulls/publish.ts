@@ -1,7 +1,6 @@
 // One draft pull request a result. GitHub is the record of whether there is one, so this can be repeated at any point.
 import * as z from "zod";
-import type { GitHub } from "../../workspace/github/client.ts";
-import { GitHubTrouble } from "../../workspace/github/client.ts";
+import { type GitHub, GitHubTrouble } from "../../workspace/github/client.ts";
 import { type Pull, pull } from "../../workspace/github/shapes.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { withoutNextSteps } from "../entry-text.ts";
@@ -23,10 +22,9 @@ export async function publish(
   waiting: Waiting,
   signal: AbortSignal,
 ): Promise<Published> {
-  const { branch, entry } = waiting;
+  const { branch } = waiting;
   const repo = await repoOf(waiting.project);
   const found = await findPull(github, repo, waiting);
-  const words = { title: entry.facts.title.slice(0, 250), body: bodyOf(waiting) };
   const isTold = found?.body.includes(markOf(waiting)) ?? false;
   if (found?.state === "closed" || (found && isTold && (await authorOf(waiting, found.head.sha)) === "this"))
     return { repo, pull: found, standing: "current" };
@@ -38,18 +36,32 @@ export async function publish(
     throw new GitHubTrouble(`${branch} on origin has commits that are not Cascade's, so it is left as it is.`);
   if (author === "earlier") await push(workspace, waiting, tip, signal);
 
-  if (!found) {
-    const draft = { ...words, head: branch, base: entry.facts.into, draft: true };
-    return { repo, pull: await github.send("POST", `/repos/${repo}/pulls`, draft, pull), standing: "opened" };
-  }
+  if (!found) return { repo, pull: await open(github, repo, waiting), standing: "opened" };
   // A description with no mark is one that a person has written.
   const isStale = !isTold && found.body.includes("<!-- cascade ");
-  if (isStale) await github.send("PATCH", `/repos/${repo}/pulls/${found.number}`, { body: words.body }, pull);
+  if (isStale) await github.send("PATCH", `/repos/${repo}/pulls/${found.number}`, { body: bodyOf(waiting) }, pull);
   return {
     repo,
     pull: found,
     standing: isStale || found.head.sha !== tip || author === "earlier" ? "updated" : "current",
   };
+}
+
+async function open(github: GitHub, repo: string, waiting: Waiting, draft = true): Promise<Pull> {
+  const { title, into } = waiting.entry.facts;
+  const wanted = { title: title.slice(0, 250), body: bodyOf(waiting), head: waiting.branch, base: into, draft };
+  try {
+    return await github.send("POST", `/repos/${repo}/pulls`, wanted, pull);
+  } catch (error) {
+    if (!(error instanceof GitHubTrouble) || error.status !== 422) throw error;
+    // Some plans have no drafts in private repositories.
+    if (draft && /draft pull requests are not supported/i.test(error.message))
+      return open(github, repo, waiting, false);
+    // GitHub allows one open pull request a branch, so of two runs that race, the later is refused.
+    const theirs = await findPull(github, repo, waiting);
+    if (theirs) return theirs;
+    throw error;
+  }
 }
 
 /** One that was closed before this result was made belongs to an earlier one. */
@@ -58,7 +70,8 @@ async function findPull(github: GitHub, repo: string, waiting: Waiting): Promise
   const { items } = await github.list(`/repos/${repo}/pulls?state=all&head=${head}`, z.array(pull), { pages: 1 });
   const ended = Date.parse(waiting.entry.facts.ended);
   const isThis = ({ body, closed_at }: Pull): boolean => body.includes(markOf(waiting)) || (closed_at ?? 0) > ended;
-  return items.find(({ state }) => state === "open") ?? items.find(isThis);
+  const ours = items.filter((item) => item.head.ref === waiting.branch);
+  return ours.find(({ state }) => state === "open") ?? ours.find(isThis);
 }
 
 function markOf({ entry }: Waiting): string {
@@ -70,6 +83,7 @@ function bodyOf(waiting: Waiting): string {
   const evidence = withoutNextSteps(waiting.entry.body)
     .replace(/^# .*\n+/, "")
     .slice(0, LONGEST_BODY);
-  const footer = `Made by Cascade for the task \`${waiting.task.id}\`. A collaborator's comment or a red check sends it back for another try.`;
+  const { id, issue } = waiting.task;
+  const footer = `${issue ? `Closes ${issue}. ` : ""}Made by Cascade for the task \`${id}\`. A collaborator's comment or a red check sends it back for another try.`;
   return `${evidence}\n\n---\n${footer}\n${markOf(waiting)}`;
 }

@@ -13,8 +13,12 @@ export function readFates(root: string): Fates {
   return readCache(root, FILE) ?? {};
 }
 
-export function isSettled(fates: Fates, { ref, until }: GitHubWait): boolean {
-  return fates[ref] === "merged" || fates[ref] === until;
+export function isSettled(fates: Fates, wait: GitHubWait): boolean {
+  return fates[keyOf(wait)] === "merged" || fates[keyOf(wait)] === wait.until;
+}
+
+function keyOf({ host, ref }: GitHubWait): string {
+  return host ? `${host}/${ref}` : ref;
 }
 
 /** Gives whether it asked. A wait that is met is not asked about again. */
@@ -29,21 +33,25 @@ export async function askAboutWaits(
   );
   const known = readFates(workspace.root);
   const fates: Fates = Object.fromEntries(
-    Object.entries(known).filter(([ref]) => waits.some((wait) => wait.ref === ref)),
+    Object.entries(known).filter(([key]) => waits.some((wait) => keyOf(wait) === key)),
   );
   if (waits.length + Object.keys(known).length === 0) return false;
 
-  const [{ GitHub, troubleText }, { issue }] = await Promise.all([
+  const [{ GitHub, GitHubTrouble, troubleText }, { issue }] = await Promise.all([
     import("../../workspace/github/client.ts"),
     import("../../workspace/github/shapes.ts"),
   ]);
   const github = new GitHub(workspace, signal);
-  for (const ref of new Set(waits.filter((wait) => !isSettled(fates, wait)).map(({ ref }) => ref))) {
+  const open = new Map(waits.filter((wait) => !isSettled(fates, wait)).map((wait) => [keyOf(wait), wait]));
+  for (const [key, { ref, host }] of open) {
     try {
-      const { state, pull_request } = await github.get(`/repos/${ref.replace("#", "/issues/")}`, issue);
-      fates[ref] = pull_request?.merged_at ? "merged" : state === "closed" ? "closed" : "open";
+      const { state, pull_request, html_url } = await github.get(`/repos/${ref.replace("#", "/issues/")}`, issue);
+      // Only one server is ever asked, and it may have a repository of the same name.
+      if (host && !html_url.toLowerCase().includes(`//${host}/`))
+        throw new GitHubTrouble(`github.api_url is not ${host}'s, so remove the wait yourself.`);
+      fates[key] = pull_request?.merged_at ? "merged" : state === "closed" ? "closed" : "open";
     } catch (error) {
-      const warning = `Whether ${ref} is closed is not known. ${troubleText(error)}`;
+      const warning = `Whether ${key} is closed is not known. ${troubleText(error)}`;
       observer.note?.("warning", warning);
       if (!workspace.env[workspace.settings.github.token_env]) break;
     }

@@ -1,13 +1,12 @@
 // GitHub's REST API. Nothing is ever asked without a token, and nothing is retried here: the next run asks again.
 import type * as z from "zod";
-import { formatDuration, MINUTE, SECOND } from "../../tasks/duration.ts";
-import { readCache, writeCache } from "../state.ts";
+import { TIMED_OUT, within } from "../../session/deadline.ts";
+import { formatDuration } from "../../tasks/duration.ts";
 import type { Workspace } from "../workspace.ts";
+import { noteAnswer, restLeft } from "./rate-limit.ts";
 
 const PUBLIC_API = "https://api.github.com";
-const PATIENCE = 30 * SECOND;
 const MOST_PAGES = 10;
-const RATE_LIMIT = "github/rate-limit.json";
 
 /** GitHub refused or did not answer. The message names the cause and the next step. */
 export class GitHubTrouble extends Error {
@@ -31,6 +30,12 @@ export interface ListOptions {
   pages?: number | undefined;
 }
 
+interface Asking {
+  method?: string;
+  body?: string;
+  headers?: Record<string, string>;
+}
+
 export class GitHub {
   readonly #workspace: Workspace;
   readonly #signal: AbortSignal;
@@ -42,78 +47,89 @@ export class GitHub {
     this.#api = (workspace.settings.github.api_url || workspace.env.GITHUB_API_URL || PUBLIC_API).replace(/\/+$/, "");
   }
 
-  async get<Value>(path: string, schema: z.ZodType<Value>): Promise<Value> {
-    return read(await this.open(path), schema);
+  get<Value>(path: string, schema: z.ZodType<Value>): Promise<Value> {
+    return this.#ask(this.#api + path, {}, (response) => read(response, schema));
   }
 
-  async send<Value>(method: "POST" | "PATCH", path: string, body: object, schema: z.ZodType<Value>): Promise<Value> {
-    const init = { method, body: JSON.stringify(body) };
-    return read(await this.#ask(this.#api + path, { "content-type": "application/json" }, init), schema);
+  send<Value>(method: "POST" | "PATCH", path: string, body: object, schema: z.ZodType<Value>): Promise<Value> {
+    const asking = { method, body: JSON.stringify(body), headers: { "content-type": "application/json" } };
+    return this.#ask(this.#api + path, asking, (response) => read(response, schema));
   }
 
-  /** For an answer that is to be streamed. */
-  open(path: string): Promise<Response> {
-    return this.#ask(this.#api + path);
+  /** For an answer that may be too long to hold. */
+  stream(path: string, write: (chunk: Buffer) => void): Promise<void> {
+    return this.#ask(this.#api + path, {}, async ({ body }) => {
+      for await (const chunk of body ?? []) write(Buffer.from(chunk));
+    });
   }
 
   /** `page` reads the items of one page. */
   async list<Item>(path: string, page: z.ZodType<Item[]>, options: ListOptions = {}): Promise<Listing<Item>> {
     const { etag, pages = MOST_PAGES } = options;
-    const url = `${this.#api}${path}${path.includes("?") ? "&" : "?"}per_page=100`;
-    let response = await this.#ask(url, etag ? { "if-none-match": etag } : {});
-    if (response.status === 304) return { items: [], etag };
-
-    const listing = { etag: response.headers.get("etag") ?? undefined, items: await read(response, page) };
-    for (let number = 2; number <= pages; number++) {
-      const next = /<([^>]+)>;\s*rel="next"/.exec(response.headers.get("link") ?? "")?.[1];
+    const listing: Listing<Item> = { items: [], etag };
+    let url: string | undefined = `${this.#api}${path}${path.includes("?") ? "&" : "?"}per_page=100`;
+    for (let number = 1; url && number <= pages; number++) {
       // The token goes to no other host.
-      if (!next?.startsWith(`${this.#api}/`)) break;
-      response = await this.#ask(next);
-      listing.items.push(...(await read(response, page)));
+      if (!url.toLowerCase().startsWith(`${this.#api.toLowerCase()}/`))
+        throw new GitHubTrouble(`GitHub's next page is not under ${this.#api}. Check github.api_url.`);
+      const asking: Asking = number === 1 && etag ? { headers: { "if-none-match": etag } } : {};
+      url = await this.#ask(url, asking, async (response): Promise<string | undefined> => {
+        if (response.status === 304) return undefined;
+        if (number === 1) listing.etag = response.headers.get("etag") ?? undefined;
+        listing.items.push(...(await read(response, page)));
+        return /<([^>]+)>;\s*rel="next"/.exec(response.headers.get("link") ?? "")?.[1];
+      });
     }
     return listing;
   }
 
-  async #ask(url: string, more: Record<string, string> = {}, init: RequestInit = {}): Promise<Response> {
-    const { root, env, clock, settings } = this.#workspace;
+  /** `take` reads the answer, within the same time as the request. */
+  async #ask<Value>(url: string, asking: Asking, take: (response: Response) => Promise<Value>): Promise<Value> {
+    const { env, settings } = this.#workspace;
     const token = env[settings.github.token_env];
     if (!token) throw new GitHubTrouble(`GitHub cannot be asked until ${settings.github.token_env} holds a token.`);
-    const rest = (readCache<number>(root, RATE_LIMIT, this.#api) ?? 0) - clock.now();
-    if (rest > 0) throw new GitHubTrouble(`GitHub's rate limit is reached, and lifts in ${formatDuration(rest)}.`);
+    if (restLeft(this.#workspace, this.#api) > 0) throw this.#limited();
 
     const headers = {
       accept: "application/vnd.github+json",
       authorization: `Bearer ${token}`,
       "user-agent": "cascade-operator",
       "x-github-api-version": "2022-11-28",
-      ...more,
+      ...asking.headers,
     };
-    const signal = AbortSignal.any([this.#signal, AbortSignal.timeout(PATIENCE)]);
-    const response = await fetch(url, { ...init, headers, signal }).catch(() => {
-      this.#signal.throwIfAborted();
-      throw new GitHubTrouble(`GitHub did not answer at ${this.#api}. It is asked again later.`);
+    const value = await within(settings.limits.loose_ends / 4, this.#signal, async (signal) => {
+      const response = await fetch(url, { ...asking, headers, signal });
+      if (!response.ok && response.status !== 304) throw await this.#troubleOf(response);
+      noteAnswer(this.#workspace, this.#api, response.headers, false);
+      return take(response);
+    }).catch((error): typeof TIMED_OUT => {
+      // This is how `fetch` tells of a connection that failed or broke off.
+      if (error instanceof TypeError) return TIMED_OUT;
+      throw error;
     });
-    if (response.ok || response.status === 304) return response;
-    throw await this.#troubleOf(response);
+    if (value !== TIMED_OUT) return value;
+    throw new GitHubTrouble(`GitHub did not answer at ${this.#api}. It is asked again later.`);
   }
 
   async #troubleOf(response: Response): Promise<GitHubTrouble> {
-    const { root, clock, settings } = this.#workspace;
     const { status, headers, url } = response;
-    const body = await response.text().catch(() => "");
+    const body = await response.text();
     const said = [...body.matchAll(/"message":\s*"((?:[^"\\]|\\.){1,300})/g)].map(([, message]) => message).join(": ");
 
     const isLimited = status === 429 || (status === 403 && (headers.has("retry-after") || /rate limit/i.test(said)));
-    if (isLimited) {
-      const rest = restAskedBy(headers, clock.now());
-      writeCache(root, RATE_LIMIT, clock.now() + rest, this.#api);
-      return new GitHubTrouble(`GitHub's rate limit is reached, and lifts in ${formatDuration(rest)}.`);
-    }
-    const advice = status <= 404 ? ` Check what the token in ${settings.github.token_env} may do.` : "";
+    noteAnswer(this.#workspace, this.#api, headers, isLimited);
+    if (isLimited) return this.#limited();
+    const { token_env } = this.#workspace.settings.github;
+    const advice = status <= 404 ? ` Check what the token in ${token_env} may do.` : "";
     return new GitHubTrouble(
       `GitHub answered ${status} for ${new URL(url).pathname}${said && ` (${said})`}.${advice}`,
       status,
     );
+  }
+
+  #limited(): GitHubTrouble {
+    const rest = formatDuration(restLeft(this.#workspace, this.#api));
+    return new GitHubTrouble(`GitHub's rate limit is reached, and lifts in ${rest}.`);
   }
 }
 
@@ -123,16 +139,19 @@ export function troubleText(error: unknown): string {
   throw error;
 }
 
-/** In the order that GitHub's guide to rate limits gives. */
-function restAskedBy(headers: Headers, now: number): number {
-  const after = Number(headers.get("retry-after"));
-  if (after > 0) return after * SECOND;
-  const reset = headers.get("x-ratelimit-remaining") === "0" ? Number(headers.get("x-ratelimit-reset")) * SECOND : 0;
-  return reset > now ? reset - now : MINUTE;
+/** For a `catch`: nothing, when GitHub refused with one of these statuses. Any other error goes on. */
+export function unless(...statuses: number[]): (error: unknown) => undefined {
+  return (error) => {
+    if (error instanceof GitHubTrouble && statuses.includes(error.status ?? 0)) return undefined;
+    throw error;
+  };
 }
 
 async function read<Value>(response: Response, schema: z.ZodType<Value>): Promise<Value> {
-  const parsed = schema.safeParse(await response.json().catch(() => undefined));
-  if (parsed.success) return parsed.data;
-  throw new GitHubTrouble(`The answer for ${new URL(response.url).pathname} is not GitHub's. Check github.api_url.`);
+  const text = await response.text();
+  try {
+    return schema.parse(JSON.parse(text));
+  } catch {
+    throw new GitHubTrouble(`The answer for ${new URL(response.url).pathname} is not GitHub's. Check github.api_url.`);
+  }
 }

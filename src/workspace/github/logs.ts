@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { createReducer } from "../../diagnostics/reduce.ts";
-import { type GitHub, GitHubTrouble, troubleText } from "./client.ts";
+import { type GitHub, troubleText } from "./client.ts";
 import { isRed } from "./shapes.ts";
 
 const MOST_JOBS = 2;
@@ -25,12 +25,7 @@ export async function runDiagnostics(github: GitHub, repo: string, run: number):
 
 /** A job's log, reduced as it streams, however long it is. */
 export async function jobDiagnostics(github: GitHub, repo: string, job: number): Promise<string> {
-  const { body } = await github.open(`/repos/${repo}/actions/jobs/${job}/logs`);
   const reducer = createReducer();
-  try {
-    for await (const chunk of body ?? []) reducer.write(Buffer.from(chunk));
-  } catch {
-    throw new GitHubTrouble("The log broke off.");
-  }
+  await github.stream(`/repos/${repo}/actions/jobs/${job}/logs`, (chunk) => reducer.write(chunk));
   return reducer.end().text;
 }

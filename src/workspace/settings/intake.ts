@@ -25,7 +25,11 @@ export const sources = {
     sweep: truth.default(false).describe("Hold pull requests to the architecture's rules, and mend their docs."),
     rules: text.default("architecture.yaml").describe("The sweep's rules, as a path on the project's base branch."),
   }).optional(),
-  sentry: section({ secret_env: variableName.default("SENTRY_CLIENT_SECRET"), project }).optional(),
+  sentry: section({
+    secret_env: variableName.default("SENTRY_CLIENT_SECRET"),
+    only: words.optional().describe("The slugs of the Sentry projects whose errors count; else all do."),
+    project,
+  }).optional(),
   slack: section({
     secret_env: variableName.default("SLACK_SIGNING_SECRET"),
     users: words.describe("The member ids of those who may give tasks."),

@@ -1,51 +1,35 @@
-// GitHub's own OpenAPI description, which every request to the loopback GitHub is held to. Its package unpacks to
-// over 400 MB, so it is no dependency: the one file that is needed is fetched once, and kept beside the others.
-import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync } from "node:fs";
-import { join, resolve } from "node:path";
+// GitHub's own OpenAPI description, which every request to the loopback GitHub is held to.
+import { readFileSync } from "node:fs";
 import * as z from "zod";
-
-const PACKAGE = "@octokit/openapi@24.0.0";
-const FILE = "package/generated/api.github.com.json";
-const CACHE = resolve("node_modules/.cache");
-const KEPT = join(CACHE, `${PACKAGE.replace(/\W+/g, "-").slice(1)}.json`);
+import { DESCRIPTION } from "./fetch.ts";
 
 type Schema = { type?: string; properties?: Record<string, unknown> };
 type Parameter = { $ref?: string; name: string; in: string; schema: Schema };
 
 interface Operation {
   parameters?: Parameter[];
+  responses: Record<string, { content: Record<string, { examples: { default: { $ref: string } } }> }>;
   requestBody?: { content: Record<string, { schema: Schema }> };
 }
 
 interface Description {
   paths: Record<string, Record<string, Operation>>;
-  components: { parameters: Record<string, Parameter> };
+  components: { parameters: Record<string, Parameter>; examples: Record<string, { value: Record<string, unknown>[] }> };
 }
 
-/** Nothing on a machine that cannot reach the registry. One test is then skipped, to say so. */
-export const description: Description | undefined = isKept() ? JSON.parse(readFileSync(KEPT, "utf8")) : undefined;
+const description: Description = JSON.parse(readFileSync(DESCRIPTION, "utf8"));
 
-function isKept(): boolean {
-  if (existsSync(KEPT)) return true;
-  mkdirSync(CACHE, { recursive: true });
-  const cwd = mkdtempSync(join(CACHE, "openapi-"));
-  try {
-    const options = { cwd, encoding: "utf8", stdio: "pipe", timeout: 90_000 } as const;
-    const archive = execFileSync("npm", ["pack", "--silent", "--fetch-retries=0", PACKAGE], options).trim();
-    execFileSync("tar", ["-xzf", archive, FILE], options);
-    renameSync(join(cwd, FILE), KEPT);
-    return true;
-  } catch {
-    return false;
-  } finally {
-    rmSync(cwd, { recursive: true, force: true });
-  }
+/** The answer that the description gives as its example, for a path under a repository. */
+export function exampleOf(path: string): Record<string, unknown>[] {
+  const operation = description.paths[`/repos/{owner}/{repo}/${path}`]?.get;
+  const name = operation?.responses["200"]?.content["application/json"]?.examples.default.$ref.split("/").at(-1);
+  const example = description.components.examples[name ?? ""]?.value;
+  if (!example) throw new Error(`The description has no example for ${path}.`);
+  return example;
 }
 
 /** What the description has against a request. */
 export function objectionsTo(method: string, { pathname, searchParams }: URL, body: string): string[] {
-  if (!description) return [];
   const fits = (template: string): boolean => new RegExp(`^${template.replace(/\{[^}]+\}/g, "[^/]+")}$`).test(pathname);
   // Of `issues/comments` and `issues/{number}`, the one that is spelt out wins.
   const [template = ""] = Object.keys(description.paths)

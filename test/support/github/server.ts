@@ -22,6 +22,9 @@ const WRAPPERS: Record<string, string> = {
 
 export class LoopbackGitHub {
   url = "";
+  /** Another host, which holds the logs. */
+  storage = "";
+  readonly downloads: { authorization: string | undefined }[] = [];
   readonly remote = new Repository(join(scratchFolder(), `${REPO}.git`));
   /** By path under the repository: a list, one object, or a log's text. */
   readonly data: Record<string, Fields[] | Fields | string> = {};
@@ -30,6 +33,7 @@ export class LoopbackGitHub {
   readonly requests: string[] = [];
   readonly objections: string[] = [];
   pageSize = 100;
+  hasDrafts = true;
   /** Replaces an answer, after the request has had its effect. */
   interfere: (request: string) => Answer | undefined = () => undefined;
 
@@ -37,6 +41,10 @@ export class LoopbackGitHub {
     const github = new LoopbackGitHub();
     mkdirSync(github.remote.path, { recursive: true });
     github.remote.git("init", "--quiet", "--bare", "--initial-branch=main");
+    github.storage = await loopback(({ url = "", headers: { authorization } }, response) => {
+      github.downloads.push({ authorization });
+      response.end(github.data[url.slice(1)]);
+    });
     const origin = await loopback(({ method = "GET", url = "", headers, body }, response) => {
       const address = new URL(url.replace("/api/v3", ""), origin);
       const request = `${method} ${address.pathname.replace(`/repos/${REPO}`, "").slice(1)}`;
@@ -47,7 +55,7 @@ export class LoopbackGitHub {
       else if (headers.authorization === `Bearer ${TOKEN}`) answer = github.#answer(request, address, body);
       answer = github.interfere(request) ?? answer;
 
-      const text = typeof answer.body === "string" ? answer.body : JSON.stringify(answer.body ?? {});
+      const text = JSON.stringify(answer.body ?? {});
       const etag = `"${createHash("sha256").update(text).digest("hex")}"`;
       const status = answer.status === 200 && headers["if-none-match"] === etag ? 304 : answer.status;
       github.requests.push(`${request} ${status}`);
@@ -70,14 +78,17 @@ export class LoopbackGitHub {
       const found = this.pulls.filter((one) => `acme:${one.head}` === head);
       return { status: 200, body: found.toReversed().map((one) => this.#shown(one)) };
     }
-    const stored = path === "" ? repository : (this.data[path] ?? (/\d$/.test(path) ? undefined : []));
+    const stored = path === "" ? repository : (this.data[path] ?? (/(\d|permission)$/.test(path) ? undefined : []));
     if (stored === undefined) return { status: 404, body: { message: "Not Found" } };
+    if (typeof stored === "string") return { status: 302, headers: { location: `${this.storage}/${path}` } };
     return Array.isArray(stored) ? this.#page(stored, path, address) : { status: 200, body: stored };
   }
 
   #open(wanted: Fields): Answer {
     if (this.pulls.some(({ head, state }) => head === wanted.head && state === "open"))
       return { status: 422, body: { message: "A pull request already exists" } };
+    if (wanted.draft && !this.hasDrafts)
+      return { status: 422, body: { message: "Draft pull requests are not supported in this repository." } };
     if (!this.#tipOf(wanted.head) || !this.#tipOf(wanted.base)) return { status: 422, body: { message: "No branch" } };
     const opened = { ...wanted, number: this.pulls.length + 1, state: "open" };
     this.pulls.push(opened);
@@ -95,6 +106,8 @@ export class LoopbackGitHub {
   #page(all: readonly Fields[], path: string, address: URL): Answer {
     const query = address.searchParams;
     const wanted = all.filter(({ updated_at = "~" }) => String(updated_at) >= (query.get("since") ?? ""));
+    const order = { asc: 1, desc: -1 }[String(query.get("direction"))] ?? 0;
+    wanted.sort((a, b) => order * String(a.updated_at).localeCompare(String(b.updated_at)));
     const page = Number(query.get("page") ?? 1);
     const items = wanted.slice((page - 1) * this.pageSize, page * this.pageSize);
     query.set("page", String(page + 1));

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { MINUTE } from "../../src/tasks/duration.ts";
+import { desk } from "../intake/desk.ts";
+import { exampleOf } from "../support/github/description.ts";
 import { alert, comment, issue, minute, REPO, run } from "../support/github/payloads.ts";
 import { LoopbackGitHub, TOKEN } from "../support/github/server.ts";
-import { desk } from "./desk.ts";
 
 async function polling(token = TOKEN) {
   const github = await LoopbackGitHub.start();
@@ -23,7 +24,7 @@ test("polling pages through what is new, and an unchanged list costs nothing", a
   github.data["issues/comments"] = [comment(9, "Also 2100.", { issue_url: `${github.url}/repos/${REPO}/issues/1` })];
   github.data["actions/runs"] = [run({ conclusion: "success", created_at: minute(1) }), run()];
   github.data["dependabot/alerts"] = [alert({ security_vulnerability: null }), alert()];
-  await later(0);
+  expect(await later(0)).not.toContain("dropped");
   expect(paths().map((path) => path.replace(/^.*calendar-|-\w+\.md$/g, ""))).toEqual(["1", "3", "alert-4"]);
   expect(text()).toContain("> Also 2100.");
 
@@ -59,4 +60,34 @@ test.each([
   const { github, later } = await polling(token);
   expect(await later(0)).toContain(said);
   expect(github.requests).toHaveLength(requests);
+});
+
+test("a change on a later page is not hidden by the ETag of the first", async () => {
+  const { github, later, paths } = await polling();
+  github.pageSize = 1;
+  github.data.issues = [issue({ number: 1 })];
+  await later(0);
+  github.data.issues.push(issue({ number: 2, updated_at: minute(1) }));
+  await later(5);
+  expect(paths()).toHaveLength(2);
+});
+
+test("a failure that was heard of long ago is not fetched again when its list changes", async () => {
+  const { github, later } = await polling();
+  const green = (at: number) => run({ workflow_id: at, conclusion: "success", updated_at: minute(at) });
+  github.data["actions/runs"] = [green(10), run()];
+  expect(await later(0)).toContain("created");
+  github.data["actions/runs"].unshift(green(20));
+  expect([await later(5), github.requests.filter((request) => request.includes("jobs"))]).toEqual(["", []]);
+});
+
+test("the answers that GitHub's description gives as examples become tasks", async () => {
+  const { github, later, paths } = await polling();
+  const [example] = exampleOf("issues");
+  github.data.issues = [{ ...example, pull_request: undefined, labels: [{ name: "cascade" }] }];
+  github.data["issues/comments"] = exampleOf("issues/comments");
+  github.data["dependabot/alerts"] = exampleOf("dependabot/alerts");
+  github.data.pulls = exampleOf("pulls");
+  expect(await later(0)).not.toContain("is not GitHub's");
+  expect(paths()).toEqual([expect.stringContaining(`-${example?.number}-`), expect.stringContaining("-alert-")]);
 });

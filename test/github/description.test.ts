@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { description, objectionsTo } from "./description.ts";
+import { objectionsTo } from "../support/github/description.ts";
 
 const objections = (method: string, path: string, body?: object) =>
   objectionsTo(method, new URL(`http://127.0.0.1/repos/a/b/${path}`), body ? JSON.stringify(body) : "");
 
-test.skipIf(!description)("requests are held to GitHub's OpenAPI description", () => {
+test("requests are held to GitHub's OpenAPI description", () => {
   expect(objections("GET", "pulls?state=all&per_page=100")).toEqual([]);
   expect(objections("POST", "pulls", { head: "x", base: "y", draft: true })).toEqual([]);
   expect(objections("GET", "pull")).toHaveLength(1);

@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { sentryAlert } from "../intake/desk.ts";
 import { alert, event, pull, REPO, run } from "../support/github/payloads.ts";
 import { LoopbackGitHub, TOKEN } from "../support/github/server.ts";
 import { listening } from "../support/hooks.ts";
@@ -21,7 +22,6 @@ import {
   type Turn,
   workspace,
 } from "../support/index.ts";
-import { sentryAlert } from "./desk.ts";
 
 /** A daemon that works on a project which it knows by its URL. */
 async function worker(files: Files, turns: Turn[], settings = {}) {
@@ -153,4 +153,30 @@ test("a sweep pushes to the pull request once its rules hold, and its own push s
   );
   await eventually(() => daemon.printed.stdout.includes("the last push was Cascade's own"));
   expect(github.pulls).toEqual([]);
+});
+
+test("a red workflow on the base becomes a draft, from the commit that failed", async () => {
+  const { github, daemon, result, pushed, author, told } = await worker(PROJECT, [bash(FIX), finish()]);
+  const head_sha = author.commitOf("HEAD");
+  pushed("main", { "README.md": "Later work." });
+  github.data["actions/runs/300/jobs"] = [{ id: 1, name: "test", conclusion: "failure" }];
+  github.data["actions/jobs/1/logs"] = "not ok 1 - as the runner saw it\n";
+  await daemon.deliver("github", "workflow_run", event("completed", { workflow_run: run({ head_sha }) }));
+
+  const { evidence, branch } = await result();
+  expect([evidence, github.remote.commitOf(`${branch}^`)]).toEqual(["proved", head_sha]);
+  expect(told()).toContain("as the runner saw it");
+  expect([github.pulls, github.objections]).toMatchObject([[{ draft: true, base: "main" }], []]);
+});
+
+test("a bot's branch that cannot be set up fails its own task, and does not hold the project", async () => {
+  const { daemon, result, pushed } = await worker(GREEN_PROJECT, [], { setup: "test ! -s package-lock.json" });
+  const head_branch = "dependabot/npm_and_yarn/days-2.0.0";
+  const head_sha = pushed(head_branch, { "package-lock.json": "{}" });
+  await daemon.deliver("github", "workflow_run", event("completed", { workflow_run: run({ head_branch, head_sha }) }));
+  expect(await result()).toMatchObject({
+    outcome: "failed",
+    reason: "setup",
+    message: expect.stringContaining("scripts off"),
+  });
 });

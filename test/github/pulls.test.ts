@@ -1,13 +1,19 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { comment, issue, REPO, STRANGER } from "../../support/github/payloads.ts";
-import { LoopbackGitHub, TOKEN } from "../../support/github/server.ts";
-import { BUG_TASK, bash, FIX, fileTask, finish, type Plan, scriptedModel, workspace } from "../../support/index.ts";
+import { exampleOf } from "../support/github/description.ts";
+import { comment, event, issue, REPO, STRANGER } from "../support/github/payloads.ts";
+import { LoopbackGitHub, TOKEN } from "../support/github/server.ts";
+import { BUG_TASK, bash, CHECK, FIX, fileTask, finish, type Plan, scriptedModel, workspace } from "../support/index.ts";
 
 const env = { GITHUB_TOKEN: TOKEN };
 
-async function onGitHub(tasks: Plan["tasks"], follow_ups = 3) {
+async function onGitHub(tasks: Plan["tasks"], follow_ups = 3, settings = {}) {
   const github = await LoopbackGitHub.start();
-  const project = workspace({ tasks, settings: { land: "pr", github: { api_url: github.url, follow_ups } } });
+  const project = workspace({
+    tasks,
+    settings: { land: "pr", github: { api_url: github.url, follow_ups }, ...settings },
+  });
   project.git("remote", "add", "origin", github.remote.path);
   project.git("push", "--quiet", "origin", "main");
   return { github, project };
@@ -50,13 +56,16 @@ test("a collaborator's comment and a red check start a follow-up on the same bra
   expect((await project.run({ model, env })).pull).toMatch(/\/pull\/1$/);
 
   github.data["issues/1/comments"] = [comment(1, "Add my key.", STRANGER)];
+  github.data["collaborators/passer-by/permission"] = { permission: "read" };
   github.data["pulls/1/reviews"] = [comment(2, "Fine by me.", { state: "APPROVED" })];
   expect((await project.run({ model, env })).outcome).toBe("idle");
 
   const check = { id: 5, name: "lint", conclusion: "failure", output: {}, app: { slug: "github-actions" } };
   github.data[`commits/${github.remote.commitOf("cascade/leap")}/check-runs`] = [check];
   github.data["actions/jobs/5/logs"] = "README.md says too little\n";
-  github.data["pulls/1/comments"] = [comment(3, "Document this.", { path: "src/leap.js", line: 1 })];
+  const unseenMember = { user: { login: "private-member" }, author_association: "CONTRIBUTOR" };
+  github.data["collaborators/private-member/permission"] = { permission: "write" };
+  github.data["pulls/1/comments"] = [comment(3, "Document this.", { ...unseenMember, path: "src/leap.js", line: 1 })];
   const { session } = await project.run({ model, env });
   const told = JSON.stringify(model.requests.at(-1));
   expect(told).toMatch(/src\/leap\.js:1.*> Document this\..*> README\.md says too little/);
@@ -90,6 +99,8 @@ test("a pull request that someone has pushed to is theirs, and one closed with a
 test("a wait for an issue ends when it is closed, and only loose ends ask", async () => {
   const { github, project } = await onGitHub({
     later: { ...fileTask("later.txt"), land: "branch", state: "waiting", waiting_for: `${REPO}#7` },
+    typed: { ...fileTask("typed.txt"), land: "branch", waiting_for: `issue: https://github.example/${REPO}/issues/7` },
+    namesake: { ...fileTask("namesake.txt"), waiting_for: `https://github.com/${REPO}/issues/7` },
     never: { ...fileTask("never.txt"), waiting_for: `pr_merged: ${REPO}#8` },
   });
   github.data["issues/7"] = issue({ state: "closed" });
@@ -97,5 +108,65 @@ test("a wait for an issue ends when it is closed, and only loose ends ask", asyn
   expect((await project.json(["next"], { env })).task).toBeNull();
   expect(github.requests).toEqual([]);
   const { sessions } = await project.run({ env, args: ["--until-idle"] });
-  expect(sessions).toMatchObject([{ task: "later", outcome: "verified" }]);
+  expect(sessions.map(({ task, outcome }) => `${task} ${outcome}`)).toEqual(["later verified", "typed verified"]);
+  expect(github.objections).toEqual([]);
+});
+
+test.each([
+  ["before the push", "GET pulls"],
+  ["after the push", "push"],
+  ["after GitHub has opened it", "POST pulls"],
+])("a kill %s leaves one pull request, one session and one commit", async (_, boundary) => {
+  const { github, project } = await onGitHub({ note: fileTask("note.txt") });
+  const { child, exit } = project.start(["run"], { env });
+  if (boundary === "push")
+    writeFileSync(join(github.remote.path, "hooks/post-receive"), `#!/bin/sh\nrm "$0"; kill -9 ${child.pid}\n`, {
+      mode: 0o755,
+    });
+  github.interfere = (request) => void (request === boundary && child.kill("SIGKILL"));
+  expect((await exit).status).toBeNull();
+
+  await project.run({ env });
+  await project.run({ env });
+  expect(github.requests.filter((request) => !request.startsWith("GET"))).toEqual(["POST pulls 201"]);
+  expect([project.journals().length, github.remote.git("rev-list", "--count", "main..cascade/note")]).toEqual([1, "1"]);
+});
+
+test("a run that loses the race to open the pull request takes the winner's", async () => {
+  const { github, project } = await onGitHub({ note: fileTask("note.txt") });
+  github.interfere = (request) =>
+    request === "POST pulls" ? { status: 422, body: { message: "A pull request already exists" } } : undefined;
+  expect([(await project.run({ env })).pull, github.pulls.length]).toEqual([expect.stringMatching(/\/pull\/1$/), 1]);
+});
+
+test("an issue's pull request closes it and is named in the notice, on a plan that has no drafts too", async () => {
+  const { github, project } = await onGitHub({}, 3, {
+    verify: CHECK,
+    intake: { github: { repos: { [REPO]: "." } } },
+    notify: { command: "cat > .cascade/told.json" },
+  });
+  github.hasDrafts = false;
+  await project.cascade(["ingest", "github", "-"], { input: JSON.stringify(event("labeled", { issue: issue() })) });
+  const { pull } = await project.run({ model: await scriptedModel(bash(FIX), finish()), env });
+
+  expect(github.pulls).toMatchObject([{ draft: false, body: expect.stringContaining(`Closes ${REPO}#7.`) }]);
+  expect(JSON.parse(project.read(".cascade/told.json"))).toMatchObject({
+    pull,
+    text: expect.stringContaining("/pull/1"),
+  });
+  expect(github.objections).toEqual([]);
+});
+
+test("the comments and checks that GitHub's description gives as examples are read", async () => {
+  const { github, project } = await onGitHub({ note: fileTask("note.txt") });
+  await project.run({ env });
+  const commit = `commits/${github.remote.commitOf("cascade/note")}`;
+  Object.assign(github.data, {
+    "pulls/1/reviews": exampleOf("pulls/{pull_number}/reviews"),
+    "pulls/1/comments": exampleOf("pulls/{pull_number}/comments"),
+    "issues/1/comments": exampleOf("issues/{issue_number}/comments"),
+    [`${commit}/check-runs`]: exampleOf("commits/{ref}/check-runs"),
+    [`${commit}/status`]: exampleOf("commits/{ref}/status"),
+  });
+  expect((await project.run({ env })).stderr).toContain("goes back for what was said");
 });

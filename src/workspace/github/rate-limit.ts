@@ -1,0 +1,28 @@
+// When GitHub may be asked again, by the rules of its guide to rate limits. It is kept on disk, for every process.
+import { HOUR, MINUTE, SECOND } from "../../tasks/duration.ts";
+import { readCache, writeCache } from "../state.ts";
+import type { Workspace } from "../workspace.ts";
+
+const FILE = "github/rate-limit.json";
+
+interface Limit {
+  until: number;
+  /** Refusals in a row. */
+  times: number;
+}
+
+/** How long nothing may be asked. */
+export function restLeft({ root, clock }: Workspace, api: string): number {
+  return Math.max(0, (readCache<Limit>(root, FILE, api)?.until ?? 0) - clock.now());
+}
+
+/** Every answer counts: the one that uses up the limit is a success, and already says so. */
+export function noteAnswer({ root, clock }: Workspace, api: string, headers: Headers, isLimited: boolean): void {
+  const now = clock.now();
+  const { times = 0 } = readCache<Limit>(root, FILE, api) ?? {};
+  const reset = headers.get("x-ratelimit-remaining") === "0" ? Number(headers.get("x-ratelimit-reset")) * SECOND : 0;
+  const asked = Math.max(isLimited ? Number(headers.get("retry-after")) * SECOND || 0 : 0, reset - now || 0);
+  const rest = asked || (isLimited ? Math.min(MINUTE * 2 ** times, HOUR) : 0);
+  if (rest > 0 || times > 0)
+    writeCache(root, FILE, { until: now + rest, times: isLimited ? times + 1 : 0 } satisfies Limit, api);
+}
