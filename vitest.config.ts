@@ -5,6 +5,7 @@ const OPTIONAL = {
   install: { include: ["test/install/*.test.ts"] },
   kills: { include: ["test/crashes/every-boundary.test.ts"], maxConcurrency: 2 },
   github: { include: ["test/github/*.test.ts"], globalSetup: ["test/support/github/fetch.ts"] },
+  browser: { include: ["test/browser/*.test.ts"] },
   engines: { include: ["test/programs/*.test.ts"], globalSetup: ["test/programs/install.ts"] },
 };
 

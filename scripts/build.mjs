@@ -29,6 +29,15 @@ const { metafile } = await build({
     js: 'import { createRequire as __require_ } from "node:module"; const require = __require_(import.meta.url);',
   },
 });
+// It runs inside the sandbox, which is shown this one file.
+await build({
+  entryPoints: ["src/engines/browser/driver/main.ts"],
+  outfile: "dist/browser-driver.mjs",
+  bundle: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+});
 chmodSync("dist/cascade.js", 0o755);
 copyFileSync("src/library/types.ts", "dist/index.d.ts");
 await copyParser();

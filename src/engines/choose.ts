@@ -6,6 +6,7 @@ import { digest } from "../workspace/digest.ts";
 import type { EngineSettings } from "../workspace/settings/engines.ts";
 import { KEY_VARIABLES } from "../workspace/settings/names.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { findBrowser } from "./browser/find.ts";
 import type { Engine } from "./engine.ts";
 import { findProgram, type Installed } from "./programs/find.ts";
 import type { Program } from "./programs/program.ts";
@@ -76,8 +77,10 @@ function runChoice(run: string): EngineChoice {
 
 function agentChoice(workspace: Workspace, name: string, provider: Provider): EngineChoice {
   const { model = name, baseUrl, key, price } = provider;
+  const browser = provider.missing ? undefined : findBrowser(workspace);
   return {
     ...factsOf(name, provider),
+    ...(browser && "missing" in browser && browser),
     builtIn: true,
     async load() {
       const [{ agentEngine }, { anthropicModel }] = await Promise.all([

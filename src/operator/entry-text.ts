@@ -12,6 +12,7 @@ import { OWN } from "../workspace/project.ts";
 import type { Aftermath } from "./aftermath.ts";
 import { proposalLines } from "./memory/proposals.ts";
 import type { SessionResult } from "./result.ts";
+import { screenshotsText } from "./screenshots.ts";
 import type { Session } from "./session.ts";
 import { counted, shellWord, verdictLabel } from "./wording.ts";
 
@@ -63,6 +64,7 @@ export async function entryText(
       ({ path, line, message, hunk }) => `${code(`${path}:${line}`)} ${message}\n\n${fenced(hunk, "diff")}`,
     ),
     detail.some(Boolean) && `## Diagnostics\n\n${fenced(detail.filter(Boolean).join("\n\n").slice(0, 8000))}`,
+    screenshotsText(session),
     ...modelWords(session),
     next.length > 0 &&
       `${NEXT}\n\n${next.map(([label, step]) => `- ${label}: ${/^(git|cascade) /.test(step) ? code(step) : step}`).join("\n")}`,

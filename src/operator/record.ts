@@ -21,6 +21,7 @@ import { checkpointRef, keepWork } from "./keep.ts";
 import { proposalSteps, writeProposals } from "./memory/proposals.ts";
 import { postSession } from "./notify/notice.ts";
 import type { SessionResult } from "./result.ts";
+import { writeScreenshots } from "./screenshots.ts";
 import { hasWorked, type Session } from "./session.ts";
 import { endTrouble } from "./troubles.ts";
 import { exhibitsOf } from "./workers.ts";
@@ -57,7 +58,7 @@ export async function record(session: Session, conclusion: Conclusion): Promise<
       message: `Journal ${started.task.id}: ${conclusion.outcome}`,
       files: { [journal]: redact(text, site.secrets) },
       edits,
-      paths: [started.task.path, ...proposed],
+      paths: [started.task.path, ...proposed, ...writeScreenshots(session)],
     });
   }
 

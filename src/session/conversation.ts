@@ -2,6 +2,8 @@ import type { Ending, EventOf, Logged } from "./events.ts";
 import type { Block, Message } from "./message.ts";
 
 const CHARACTERS_PER_TOKEN = 4;
+/** About what a screenshot of 1280 by 720 takes. */
+const IMAGE_TOKENS = 1200;
 
 export interface Call {
   id: string;
@@ -80,7 +82,7 @@ function apply(conversation: Conversation, event: Logged): void {
       tell(conversation, {
         type: "tool_result",
         tool_use_id: event.id,
-        content: event.output,
+        content: event.image ? [{ type: "text", text: event.output }, imageBlock(event.image)] : event.output,
         ...(event.isError && { is_error: true }),
       });
       break;
@@ -115,5 +117,15 @@ function tell(conversation: Conversation, block: Block): void {
   const last = conversation.messages.at(-1);
   if (last?.role === "user") last.content.push(block);
   else conversation.messages.push({ role: "user", content: [block] });
-  conversation.tokens += String(block.text ?? block.content).length / CHARACTERS_PER_TOKEN;
+  conversation.tokens += tokensIn(block);
+}
+
+function imageBlock(data: string): Block {
+  return { type: "image", source: { type: "base64", media_type: "image/jpeg", data } };
+}
+
+function tokensIn({ type, text, content }: Block): number {
+  if (type === "image") return IMAGE_TOKENS;
+  if (Array.isArray(content)) return content.reduce((sum, block) => sum + tokensIn(block), 0);
+  return String(text ?? content).length / CHARACTERS_PER_TOKEN;
 }

@@ -43,6 +43,7 @@ const conclusionSchema = z
 /** What a call asks to have kept. */
 const memoSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("note"), text: z.string(), replace: z.boolean().optional() }),
+  z.object({ kind: z.literal("screenshot"), caption: z.string(), url: z.string() }),
   z.object({ kind: z.literal("lesson"), title: z.string(), keywords: z.array(z.string()), rule: z.string() }),
   z.object({
     kind: z.literal("task"),
@@ -181,6 +182,8 @@ const eventSchema = z.discriminatedUnion("type", [
     isError: z.boolean(),
     ending: endingSchema.optional(),
     memo: memoSchema.optional(),
+    /** A JPEG, in base64. */
+    image: z.string().optional(),
   }),
   event("engine.ended", { ending: endingSchema }),
   /** `key` names what was handed in, so that the same work is not judged twice. */

@@ -55,7 +55,13 @@ export function tell(event: Logged): Told[] {
     case "tool.started":
       return [{ kind: "call", label: event.name, text: argumentsOf(event.input) }];
     case "tool.completed":
-      return [{ kind: "result", text: event.output, failed: event.isError }];
+      return [
+        {
+          kind: "result",
+          text: event.image ? `${event.output}\n[A screenshot.]` : event.output,
+          failed: event.isError,
+        },
+      ];
     case "message":
       return [{ kind: "message", label: event.source, text: event.text }];
     case "review.completed": {

@@ -28,6 +28,7 @@ export function agentEngine(model: Model, price: Price | undefined, toolsets: re
   const added = toolsets.flatMap(({ tools }) => tools);
   return {
     repairs: true,
+    needs: { read: toolsets.flatMap(({ read = [] }) => read) },
     work(job) {
       const shared = { job, model, price, toolsets };
       const delegate = delegateTo((subAgent) => work({ ...shared, tools: [...SUB_AGENT_TOOLS, ...added], subAgent }));

@@ -15,11 +15,15 @@ const HOME_FOLDERS = [".local/bin", ".claude/local/node_modules/.bin", ".npm-glo
 /** The installation that a real path lies in: npm's, or Codex's own, with its helpers beside `bin`. */
 const INSTALLATIONS = [/^.*?\/node_modules(?=\/)/, /^.*\/packages\/standalone\/releases\/[^/]+/];
 
-export function findProgram(name: string, { env, settings }: Workspace): Installed | undefined {
-  // A container brings its own programs, and the host's may be built for another system.
-  if (settings.sandbox.kind === "podman" || settings.sandbox.kind === "docker") return { path: name, read: [] };
+/** A container brings its own programs, and the host's may be built for another system. */
+export function usesContainer({ settings: { sandbox } }: Workspace): boolean {
+  return sandbox.kind === "podman" || sandbox.kind === "docker";
+}
 
-  const { PATH = "", HOME } = env;
+export function findProgram(name: string, workspace: Workspace): Installed | undefined {
+  if (usesContainer(workspace)) return { path: name, read: [] };
+
+  const { PATH = "", HOME } = workspace.env;
   const folders = [...PATH.split(":"), ...(HOME ? HOME_FOLDERS.map((folder) => join(HOME, folder)) : [])];
   const found = folders.map((folder) => join(folder, name)).find((path) => isAbsolute(path) && isProgram(path));
   if (!found) return undefined;

@@ -9,6 +9,8 @@ export interface ToolResult {
   /** Set by a tool that ends the model's turn. */
   ending?: Ending;
   memo?: Memo;
+  /** A JPEG for the model, in base64. */
+  image?: string | undefined;
 }
 
 export interface Tool<Input = unknown> {
@@ -20,13 +22,15 @@ export interface Tool<Input = unknown> {
   /** It is run even when an earlier call of the same reply has ended the turn. */
   runsAfterEnding?: true;
   /** For a tool whose calls need permission: what this one would do, or why it cannot be made at all. */
-  action?(input: Input, job: Job): Promise<Action | ToolResult>;
+  action?(input: Input, job: Job): Promise<Action | ToolResult | undefined>;
   run(input: Input, job: Job): Promise<ToolResult>;
 }
 
 /** Tools that the settings add to the built-in ones. */
 export interface Toolset {
   tools: readonly Tool[];
+  /** Host paths that its sandbox must see. */
+  read?: readonly string[];
   /** What the system prompt says of them. */
   introduce?(job: Job): Promise<string>;
   close?(): Promise<void>;

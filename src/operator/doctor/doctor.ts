@@ -12,6 +12,7 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import type { Oversight } from "../observer.ts";
 import { survey } from "../survey.ts";
 import { counted } from "../wording.ts";
+import { examineBrowser } from "./browser.ts";
 import { examineEngines } from "./engines.ts";
 import type { Remark } from "./remark.ts";
 import { examineReviewer } from "./reviewer.ts";
@@ -37,6 +38,7 @@ export async function* examine(workspace: Workspace, options: DoctorOptions): As
   yield* examineReviewer(workspace);
   yield* examineServers(workspace);
   if (gitRemark.level === "problem" || sandboxRemark.level === "problem") return;
+  yield* await examineBrowser(workspace);
   for (const project of allProjects(workspace)) yield* tryProject(workspace, project, options);
 }
 

@@ -1,19 +1,14 @@
-import { mkdtempSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { chooseEngine, type EngineChoice } from "../../engines/choose.ts";
 import type { Installed } from "../../engines/programs/find.ts";
-import { openSandbox } from "../../sandbox/open.ts";
 import { quote } from "../../sandbox/shell.ts";
 import { capture } from "../../session/capture.ts";
 import { priceOf } from "../../session/prices.ts";
 import { MINUTE } from "../../tasks/duration.ts";
 import { isClosed } from "../../tasks/task.ts";
-import { removeTree } from "../../workspace/files.ts";
 import { readInbox } from "../../workspace/inbox.ts";
-import { OWN, projectNamed } from "../../workspace/project.ts";
 import { engineNames } from "../../workspace/settings/names.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { probe } from "./probe.ts";
 import type { Remark } from "./remark.ts";
 
 const topic = "engine";
@@ -56,23 +51,15 @@ function remarkOn({ settings }: Workspace, { name, provider, missing }: EngineCh
 }
 
 async function tryProgram(workspace: Workspace, name: string, { path, read }: Installed): Promise<Remark> {
-  const { sandbox: given } = projectNamed(workspace, OWN);
-  const room = mkdtempSync(join(tmpdir(), "cascade-probe-"));
-  try {
-    const settings = { ...given, read: [...given.read, ...read] };
-    await using sandbox = await openSandbox({ settings, room, hidden: [workspace.root] });
-    const { status, text } = await capture(sandbox, `${quote(path)} --version`, { timeout: MINUTE, secrets: [] });
-    if (status === 0)
-      return { level: "ok", topic, message: `${name}: ${text.split("\n").at(-1)} starts in the sandbox` };
-    const advice =
-      read.length > 0 ? "Install it again, or add what it needs to sandbox.read" : "Add it to sandbox.image";
-    return {
-      level: "problem",
-      topic,
-      message: `${name}: ${path} does not start in the sandbox. ${advice}.`,
-      detail: text,
-    };
-  } finally {
-    removeTree(room);
-  }
+  const { status, text } = await probe(workspace, read, (sandbox) =>
+    capture(sandbox, `${quote(path)} --version`, { timeout: MINUTE, secrets: [] }),
+  );
+  if (status === 0) return { level: "ok", topic, message: `${name}: ${text.split("\n").at(-1)} starts in the sandbox` };
+  const advice = read.length > 0 ? "Install it again, or add what it needs to sandbox.read" : "Add it to sandbox.image";
+  return {
+    level: "problem",
+    topic,
+    message: `${name}: ${path} does not start in the sandbox. ${advice}.`,
+    detail: text,
+  };
 }

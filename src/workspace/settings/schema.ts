@@ -7,7 +7,7 @@ import { LANDINGS } from "../../tasks/task.ts";
 import { checkEngines, engines, price, reviewer } from "./engines.ts";
 import { fleet, queueName } from "./fleet.ts";
 import { github, sources } from "./intake.ts";
-import { mcp } from "./tools.ts";
+import { browser, mcp } from "./tools.ts";
 import {
   bytes,
   count,
@@ -100,6 +100,7 @@ const settings = section({
   engines: engines.default({}),
   model: model.prefault({}),
   reviewer: reviewer.optional().describe("A second model, which judges calls before they run, and the diff."),
+  browser: browser.default(false).describe("Gives the built-in engine Chromium: true, or its path."),
   mcp: mcp.default({}).describe("MCP servers whose tools the built-in engine may call."),
   limits: limits.transform((given): Limits => ({ ...DEFAULT_LIMITS, ...given })).prefault({}),
   sandbox: sandbox.transform((given) => ({ ...DEFAULT_SANDBOX, ...given })).prefault({}),

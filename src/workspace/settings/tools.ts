@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { MINUTE } from "../../tasks/duration.ts";
-import { duration, expected, oneOf, section, text, url, variableName, words } from "./values.ts";
+import { duration, expected, oneOf, scalar, section, text, truth, url, variableName, words } from "./values.ts";
 
 /** From the strictest down. */
 export const TOOL_RULES = ["deny", "ask", "allow"] as const;
@@ -26,6 +26,10 @@ export const mcp = z
     (servers) => Object.keys(servers).every((name) => /^[\w-]+$/.test(name)),
     "has a name with other than letters, digits, - and _.",
   );
+
+export const browser = scalar<boolean | string>("true, false, or the whole path of Chromium", (written) =>
+  written.startsWith("/") ? written : truth.safeParse(written).data,
+);
 
 export type ToolRule = (typeof TOOL_RULES)[number];
 export type ServerSettings = z.output<typeof server>;
