@@ -14,7 +14,7 @@ const PATIENCE = { action: 10 * SECOND, load: 30 * SECOND, server: 15 * SECOND, 
 const LULL = 250;
 
 /** Chromium calls its maker for components and about forms, and the journal would list those hosts as refused. */
-const NO_CALLS_HOME = ["--component-updater=url-source=about:blank", "--autofill-server-url=none"];
+const NO_CALLS_HOME = ["--component-updater=url-source=about:blank", "--autofill-server-url=file:///dev/null/"];
 
 export class Window {
   readonly #type: BrowserType;
