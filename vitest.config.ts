@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 /** The suites outside `npm test`, by mode. They install packages from a registry, or take minutes. */
@@ -15,6 +16,8 @@ export default defineConfig(({ mode }) => ({
   test: {
     include: ["test/**/*.test.ts", ...Object.values(OPTIONAL).map(({ include }) => `!${include}`)],
     setupFiles: ["test/support/setup.ts"],
+    // A worker mostly waits for the processes that it started, so no core need be kept free.
+    maxWorkers: availableParallelism(),
     testTimeout: 120_000,
     hookTimeout: 120_000,
     ...OPTIONAL[mode],

@@ -37,9 +37,7 @@ test.each([
   ["a wait that cleared by itself does not", {}, { state: "waiting", clears: true }, 2],
   ["taking it out of triage does", {}, { state: "waiting" }, 0],
 ])("%s", (_, now, last, attempts) => {
-  expect(attemptsUsed(completeTask({ id: "a", path: "tasks/a.md", fingerprint: "f", ...now }), past(last))).toBe(
-    attempts,
-  );
+  expect(attemptsUsed(completeTask("tasks/a.md", { id: "a", fingerprint: "f", ...now }), past(last))).toBe(attempts);
 });
 
 test("the cooldown doubles, and follows only a failure or a stop", () => {
