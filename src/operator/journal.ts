@@ -24,10 +24,14 @@ export async function recentEntries(
   return entries.filter(({ facts }) => Date.parse(facts.ended) >= range.since);
 }
 
-/** A session by its id or any unique part of that, by its entry's path, or as the latest of a task. */
+function isNamed(path: string, name: string): boolean {
+  return idOf(path).includes(name) || [name, `${name}.md`].some((ending) => `/${path}`.endsWith(`/${ending}`));
+}
+
+/** A session by its id or any unique part of that, by its entry's path or file name, or as the latest of a task. */
 export async function sessionNamed(workspace: Workspace, name: string): Promise<Entry<SessionFacts>> {
   const ofTask = (await readHistory(workspace)).tasks.get(name)?.trail;
-  const paths = ofTask ?? (await listEntries(workspace)).filter((path) => path === name || idOf(path).includes(name));
+  const paths = ofTask ?? (await listEntries(workspace)).filter((path) => isNamed(path, name));
   const sessions = paths.length > 100 ? [] : (await readEntries(workspace, paths)).filter(isSession);
   const latest = sessions.at(-1);
   if (latest && (ofTask || sessions.length === 1)) return latest;

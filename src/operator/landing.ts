@@ -4,7 +4,7 @@ import { checkCommit, failsAsBefore, isRed, namesOf, outputOf } from "../verify/
 import { SetupFailed } from "../verify/setup.ts";
 import type { Site } from "../verify/site.ts";
 import { openBooks } from "../workspace/bookkeeping.ts";
-import { checkedOutAt, tipOf } from "../workspace/branches.ts";
+import { checkedOutAt, rebasedAt, tipOf } from "../workspace/branches.ts";
 import { isAncestor, makeCommit, mergeTrees } from "../workspace/commits.ts";
 import { fastForward } from "../workspace/forward.ts";
 import { writeWithGit } from "../workspace/index-lock.ts";
@@ -131,6 +131,9 @@ async function advance(
 
   const folder = await checkedOutAt(project, branch);
   if (!folder) {
+    // A rebase cannot finish once its branch has moved, and aborting it would drop the merge.
+    const rebase = await rebasedAt(project, branch);
+    if (rebase) return `${branch} is being rebased in ${rebase}. Finish or abort that, and approve again.`;
     const { status, stderr } = await writeWithGit(workspace.root, project.repo, ["update-ref", ref, to, tip]);
     return status === 0 ? undefined : stderr;
   }

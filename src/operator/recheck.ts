@@ -8,6 +8,7 @@ import { fetchProject } from "../workspace/remote.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { sessionNamed } from "./journal.ts";
 import { type Oversight, watchedBy } from "./observer.ts";
+import { verdictLabel } from "./wording.ts";
 
 export interface Recheck {
   ok: boolean;
@@ -47,10 +48,13 @@ export async function recheck(workspace: Workspace, name: string, oversight: Ove
     );
     const bad = results.filter(({ colour }) => colour !== "green");
     const short = commit.slice(0, 12);
+    // Work that a guard refused passes its checks, and that must not read as an acquittal.
+    const isClaimed = facts.outcome === "verified" || facts.outcome === "unchanged";
+    const caveat = isClaimed ? "" : ` The verdict was ${verdictLabel(facts)}, and that stands.`;
     const message =
       bad.length > 0
         ? `${namesOf(bad)} does not pass on ${short}.\n\n${outputOf(bad)}`
-        : `${namesOf(results)} passed on ${short}.`;
+        : `${namesOf(results)} passed on ${short}.${caveat}`;
     return {
       ok: bad.length === 0,
       session,

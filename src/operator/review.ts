@@ -139,11 +139,11 @@ export async function reject(
     commit: waiting?.commit ?? null,
     text,
   });
-  return {
-    ok: true,
-    task: task.id,
-    message: `${task.id} is todo again. Its next session starts from that work, with your reason.`,
-  };
+  const next =
+    task.run === undefined
+      ? "Its next session starts from that work, with your reason."
+      : `Its command cannot read your reason and will run as it is, so change or cancel it in ${task.path}.`;
+  return { ok: true, task: task.id, message: `${task.id} is todo again. ${next}` };
 }
 
 async function inReview(workspace: Workspace, name: string): Promise<{ task: Task; waiting: Waiting | undefined }> {

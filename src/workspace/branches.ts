@@ -3,6 +3,7 @@ import { slug } from "../tasks/spelling.ts";
 import { resolveCommit } from "./commits.ts";
 import { digest } from "./digest.ts";
 import { Deferral } from "./errors.ts";
+import { readIfThere } from "./files.ts";
 import { askGit, git } from "./git.ts";
 import { setRef } from "./index-lock.ts";
 import { OWN, type Project } from "./project.ts";
@@ -37,6 +38,18 @@ export async function checkedOutAt(project: Project, branch: string): Promise<st
   const format = "--format=%(refname)%00%(worktreepath)";
   const lines = (await git(project.repo, ["for-each-ref", format, `refs/heads/${branch}`])).split("\n");
   return lines.map((line) => line.split("\0")).find(([ref]) => ref === `refs/heads/${branch}`)?.[1] || undefined;
+}
+
+/** The folder in which a branch is being rebased, if it is. Git shows it as checked out nowhere. */
+export async function rebasedAt({ repo }: Project, branch: string): Promise<string | undefined> {
+  const worktrees = await git(repo, ["worktree", "list", "--porcelain", "-z"]);
+  for (const [, folder = ""] of worktrees.matchAll(/worktree ([^\0]+)\0HEAD \w+\0detached/g)) {
+    const gitDir = await askGit(folder, ["rev-parse", "--absolute-git-dir"]);
+    const isOfBranch = (kind: string): boolean =>
+      String(readIfThere(`${gitDir}/${kind}/head-name`)).trim() === `refs/heads/${branch}`;
+    if (gitDir && ["rebase-merge", "rebase-apply"].some(isOfBranch)) return folder;
+  }
+  return undefined;
 }
 
 /**

@@ -18,6 +18,23 @@ test("a project by path gets the branch, and is merged into though another branc
   expect(other.exists("note.txt")).toBe(false);
 });
 
+test("a base that its owner is rebasing is not moved", async () => {
+  const other = repository({ "a.txt": "" });
+  other.commit({ "b.txt": "" });
+  const project = workspace({
+    project: {},
+    settings: { land: "merge", projects: { other: { repo: other.path } } },
+    tasks: { note: { ...fileTask("note.txt"), project: "other" } },
+  });
+  const tip = other.commitOf("main");
+  other.git("-c", "sequence.editor=echo break >", "rebase", "--interactive", "HEAD");
+
+  expect((await project.run()).message).toContain("main is being rebased");
+  expect(other.commitOf("main")).toBe(tip);
+  other.git("rebase", "--continue");
+  expect((await project.cascade(["approve", "note"])).status).toBe(0);
+});
+
 test("a project by URL is cloned, its result is pushed, and approval pushes the merge", async () => {
   const remote = new Repository();
   remote.git("clone", "--quiet", "--bare", repository({ "a.txt": "" }).path, ".");

@@ -1,4 +1,5 @@
 import { rmSync } from "node:fs";
+import { basename } from "node:path";
 import { expect, test } from "vitest";
 import { BUG_TASK, bash, FIX, fileTask, finish, scriptedModel, workspace } from "../support/index.ts";
 
@@ -113,4 +114,16 @@ test("`land: merge` works through a chain, leaves the unchecked for review, and 
   expect(["a", "b", "c", "d"].map((id) => project.stateOf(id))).toEqual(["done", "done", "ready_for_review", "todo"]);
   expect([project.exists("b"), project.exists("c")]).toEqual([true, false]);
   expect(await project.run()).toMatchObject({ status: 75, reason: "reviews" });
+});
+
+test("`verify` takes an entry's file name, and green checks do not acquit refused work", async () => {
+  const project = workspace({ tasks: { leap: BUG_TASK } });
+  const { journal } = await project.run({ model: await scriptedModel(bash(": > test.js"), finish()) });
+  const { stdout } = await project.cascade(["verify", basename(journal, ".md")]);
+  expect(stdout).toMatch(/passed on \w+\. The verdict was failed, guard, and that stands/);
+});
+
+test("rejecting a command's work says that the command will not learn from it", async () => {
+  const { project } = await withResult();
+  expect((await project.cascade(["reject", "note", "No."])).stdout).toContain("change or cancel it in tasks/note.md");
 });
