@@ -35,7 +35,11 @@ export async function judge(site: Site, claim: Claim): Promise<Verdict> {
   const change = await changeOf(site, commit);
   if (change.files.length === 0) return { conclusion: withoutChange(claim), red: baseline.filter(isRed) };
 
-  const inspection = await inspect(change, rules);
+  const inspection = await inspect(
+    change,
+    rules,
+    baseline.flatMap(({ failures }) => failures),
+  );
   const refused = byShape(change, claim) ?? byGuards(inspection, claim);
   const results = refused ? [] : await checkCommit(site, "verdict", commit, rules.checks);
   const conclusion =

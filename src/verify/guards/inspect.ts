@@ -9,6 +9,7 @@ import { secretBreaches } from "./secrets.ts";
 import { baseTestsOf } from "./tests/base-tests.ts";
 import { compareTests } from "./tests/compare.ts";
 import { dataBreaches } from "./tests/data.ts";
+import { doctestBreaches, orphanBreaches } from "./tests/embedded.ts";
 import { newTestsOf } from "./tests/new-tests.ts";
 import { weakenings } from "./tests/weakening.ts";
 
@@ -19,7 +20,7 @@ const NOTHING: Overlay = new Map();
 const MOST_FINDINGS = 5;
 
 /** Applies the guards to a change, and says which further runs of the checks can confirm or prove it. */
-export async function inspect(change: Change, rules: Rules): Promise<Inspection> {
+export async function inspect(change: Change, rules: Rules, baseFailures: readonly string[] = []): Promise<Inspection> {
   const misnamed = await misnamedIn(change);
   const edits = change.files.map((file) => readEdit(file, misnamed.has(file.path) ? "production" : roleOf(file.path)));
   const absolute = [...boundaryBreaches(edits, rules), ...secretBreaches(edits, rules.secrets)];
@@ -29,7 +30,12 @@ export async function inspect(change: Change, rules: Rules): Promise<Inspection>
   const newTests = newTestsOf(diff, parsed);
   if (rules.byCommand) return { findings: findingsOf(absolute, rules), newTests, baseTests: NOTHING };
 
-  const ofTests = [...dataBreaches(parsed), ...weakenings(diff, parsed)];
+  const ofTests = [
+    ...dataBreaches(parsed),
+    ...weakenings(diff, parsed),
+    ...doctestBreaches(parsed, baseFailures),
+    ...(await orphanBreaches(parsed, change)),
+  ];
   const ofMachinery = await machineryBreaches(parsed, change, rules);
   const findings = findingsOf([...absolute, ...ofTests, ...ofMachinery, ...markBreaches(parsed)], rules);
 

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { type Breach, type Edit, isParsed, SYMLINK, type Version } from "../edit.ts";
 import { firstLost, type Line, linesOf, spanOf } from "../lines.ts";
 
-const INLINE_TEST = /#\[(cfg\(test\)|(\w+::)?test)\]/;
+export const INLINE_TEST = /#\[(cfg\(test\)|(\w+::)?test)\]/;
 
 export function isComparedByLine(edit: Edit): boolean {
   return edit.role === "data" || (edit.role === "test" && !isParsed(edit));
