@@ -7,6 +7,7 @@ const OPTIONAL = {
   kills: { include: ["test/crashes/every-boundary.test.ts"], maxConcurrency: 2 },
   github: { include: ["test/github/*.test.ts"], globalSetup: ["test/support/github/fetch.ts"] },
   browser: { include: ["test/browser/*.test.ts"] },
+  fleet: { include: ["test/fleet/temporal/*.test.ts"], maxWorkers: 2, testTimeout: 240_000 },
   engines: { include: ["test/programs/*.test.ts"], globalSetup: ["test/programs/install.ts"] },
 };
 

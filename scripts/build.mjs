@@ -38,6 +38,14 @@ await build({
   platform: "node",
   target: "node20",
 });
+// A fleet's worker hands this file to Temporal's own bundler.
+await build({
+  entryPoints: ["src/fleet/temporal/workflow.ts"],
+  outfile: "dist/fleet-workflow.cjs",
+  bundle: true,
+  format: "cjs",
+  packages: "external",
+});
 chmodSync("dist/cascade.js", 0o755);
 copyFileSync("src/library/types.ts", "dist/index.d.ts");
 await copyParser();

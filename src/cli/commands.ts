@@ -276,4 +276,16 @@ export const COMMANDS: readonly CommandSpec[] = [
     details: "It speaks on standard input and output, and cannot approve.",
     load: () => import("./commands/mcp.ts"),
   },
+  {
+    usage: "worker",
+    group: "Connect",
+    summary: "run sessions for a fleet, in a clone of the workspace",
+    details: "It needs the fleet setting and the model's key. On Ctrl-C or SIGTERM, other workers resume its sessions.",
+    options: [
+      { flags: "--slots <n>", help: "how many sessions it runs at once; else 1" },
+      { flags: "--queue <name>", help: "a project's own task queue; else fleet.queue" },
+      { flags: "--name <name>", help: "what status and logs call it; else its host and process id" },
+    ],
+    load: () => import("./commands/worker.ts"),
+  },
 ];

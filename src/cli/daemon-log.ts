@@ -41,6 +41,11 @@ export class DaemonLog implements DaemonObserver {
 
   woke(why: string): void {
     this.#why = why;
+    this.forget();
+  }
+
+  /** Lets a note be said again, unless it is met once more before the next call. */
+  forget(): void {
     this.#saidBefore = this.#said;
     this.#said = new Set();
   }

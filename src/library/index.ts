@@ -12,11 +12,11 @@ export const openWorkspace: typeof Promised.openWorkspace = async (folder = ".",
     list: async () => listTasks(await current()),
     next: async () => nextTask(await current()),
     async run({ task, untilIdle, signal, onEvent } = {}) {
-      const { run } = await import("../operator/run.ts");
+      const [{ run }, { executor }] = await Promise.all([import("../operator/run.ts"), import("../fleet/executor.ts")]);
       // The session goes on reading its own events, so a listener gets copies.
       const event = (session: string, logged: { type: string; at: number }): void =>
         onEvent?.({ ...structuredClone(logged), session });
-      return run(await current(), { task, untilIdle, signal, observer: { event } });
+      return run(await current(), { task, untilIdle, signal, executor, observer: { event } });
     },
     async approve(id, { commit, call, signal } = {}) {
       const { approve } = await import("../operator/review.ts");

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { callText } from "../session/approvals.ts";
 import { usageOf } from "../session/budget.ts";
+import type { Logged } from "../session/events.ts";
 import { DamagedLog, readLog } from "../session/log.ts";
 import { isRunning, type OpenSession } from "../session/open.ts";
 import type { Usage } from "../session/usage.ts";
@@ -50,6 +51,8 @@ interface Underway {
   /** Set down at a call, until a person has decided it and a run has taken it up. */
   parked: boolean;
   usage: Usage | null;
+  /** On a fleet, the worker that last had it. */
+  worker: string | null;
   /** `cost` is null when no model is used. */
   limits: { steps: number; tokens: number; cost: number | null; execution: number };
 }
@@ -102,20 +105,22 @@ function sessionOf(
   const { root, settings } = workspace;
   const task = inbox.tasks.find((other) => other.id === id);
   const { steps, tokens, execution } = task ? limitsOf(workspace, task) : settings.limits;
+  const events = eventsSoFar(root, session);
   return {
     session,
     task: id,
     title: task?.title ?? id,
     interrupted: !parked && !isRunning(root, session),
     parked: parked !== undefined,
-    usage: usageSoFar(root, session),
+    usage: events && usageOf(events),
+    worker: events?.findLast(({ worker }) => worker)?.worker ?? null,
     limits: { steps, tokens, cost: allowance, execution },
   };
 }
 
-function usageSoFar(root: string, session: string): Usage | null {
+function eventsSoFar(root: string, session: string): Logged[] | null {
   try {
-    return usageOf(readLog(root, session).events);
+    return readLog(root, session).events;
   } catch (error) {
     if (error instanceof DamagedLog) return null;
     throw error;

@@ -5,6 +5,7 @@
 //   expect(await project.run({ model })).toMatchObject({ status: 0, outcome: "verified" });
 //
 // Nothing here imports vitest, so a benchmark can use it too, and call `cleanUp` when it is done.
+export * from "./fleet.ts";
 export * from "./loopback.ts";
 export * from "./model/responses.ts";
 export * from "./model/server.ts";

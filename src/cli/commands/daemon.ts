@@ -2,6 +2,7 @@ import { noteAddress } from "../../daemon/address.ts";
 import { Daemon } from "../../daemon/daemon.ts";
 import { keepMemorySmall } from "../../daemon/memory.ts";
 import type { Server } from "../../daemon/server.ts";
+import { executor } from "../../fleet/executor.ts";
 import { Intake } from "../../intake/intake.ts";
 import { Deferral } from "../../workspace/errors.ts";
 import { tryLock } from "../../workspace/lock.ts";
@@ -19,7 +20,7 @@ export default async function ({ dir, json, options }: Invocation<{ port?: strin
   if (!lock) throw new Deferral("busy", "This workspace already has a daemon. Stop that one first.");
 
   const log = new DaemonLog(workspace, json);
-  const daemon = new Daemon(workspace, { signal, observer: log, beforeSleep: keepMemorySmall() });
+  const daemon = new Daemon(workspace, { signal, observer: log, executor, beforeSleep: keepMemorySmall() });
   const intake = new Intake(daemon, log);
   await using server = port === undefined ? undefined : await listen(daemon, intake, { port, signal }, log);
   noteAddress(workspace.root, server?.url);

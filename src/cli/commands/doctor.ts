@@ -23,11 +23,16 @@ export default async function ({
   return ok ? EXIT.ok : EXIT.refused;
 }
 
-async function* remarksOn(workspace: Workspace, options: DoctorOptions): AsyncGenerator<Remark> {
+async function* remarksOn(
+  workspace: Workspace,
+  options: DoctorOptions & { signal: AbortSignal },
+): AsyncGenerator<Remark> {
   yield* examine(workspace, options);
   if (options.files) return;
   const { examineIntake } = await import("../../intake/doctor.ts");
   yield* await examineIntake(workspace);
+  const { fleet } = workspace.settings;
+  if (fleet) yield* (await import("../../fleet/daemon/doctor.ts")).examineFleet(workspace, fleet, options.signal);
 }
 
 function show({ level, topic, message, path, line, detail }: Remark): void {

@@ -1,3 +1,4 @@
+import { executor } from "../../fleet/executor.ts";
 import { takeIn } from "../../intake/intake.ts";
 import type { Observer } from "../../operator/observer.ts";
 import type { SessionResult } from "../../operator/result.ts";
@@ -26,7 +27,7 @@ export default async function ({
     },
   };
   await takeIn(workspace, observer, signal);
-  const results = await run(workspace, { ...options, signal, observer });
+  const results = await run(workspace, { ...options, signal, observer, executor });
 
   const outcomes = results.map(({ outcome }) => outcome);
   if (outcomes.some((outcome) => ["unverified", "failed", "stopped"].includes(outcome))) return EXIT.refused;

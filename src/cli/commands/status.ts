@@ -1,6 +1,8 @@
+import type { QueueStatus } from "../../fleet/daemon/queues.ts";
 import { type Status, status } from "../../operator/status.ts";
 import { counted } from "../../operator/wording.ts";
 import { formatCost, formatUsage } from "../../session/usage.ts";
+import { formatDuration } from "../../tasks/duration.ts";
 import { loadWorkspace } from "../../workspace/workspace.ts";
 import { EXIT } from "../exit.ts";
 import type { Invocation } from "../invocation.ts";
@@ -9,13 +11,16 @@ import { paint, print, printJson, printProblems, table } from "../terminal.ts";
 const MOST_NEEDS = 20;
 
 export default async function ({ dir, json }: Invocation): Promise<number> {
-  const now = await status(await loadWorkspace(dir));
-  if (json) printJson(now);
-  else show(now);
+  const workspace = await loadWorkspace(dir);
+  const { fleet } = workspace.settings;
+  const queues = fleet && (await (await import("../../fleet/daemon/queues.ts")).queuesOf(workspace, fleet));
+  const now = await status(workspace);
+  if (json) printJson({ ...now, fleet: fleet ? { address: fleet.address, queues } : null });
+  else show(now, queues ?? []);
   return EXIT.ok;
 }
 
-function show(now: Status): void {
+function show(now: Status, queues: readonly QueueStatus[]): void {
   const { unusable, paused, daemon, sync, sessions, needsYou, next, ready, deferred, today, problems } = now;
   print(
     table([
@@ -23,6 +28,7 @@ function show(now: Status): void {
       ...(paused ? [[paint("yellow", "paused"), 'no session starts until "cascade resume"']] : []),
       ...(daemon ? [["daemon", "running"]] : []),
       ...(sync ? [syncRow(sync)] : []),
+      ...fleetRows(queues, now),
       ...sessions.map((session) => sessionRow(session, now)),
       ["next", next ? `${next.id} (${next.tier}); ${ready} ready` : "nothing is ready"],
       ...deferred.map(({ text, tasks }) => [paint("yellow", "held"), `${counted(tasks, "task")}: ${text}`]),
@@ -47,12 +53,33 @@ function show(now: Status): void {
   printProblems(problems);
 }
 
-function sessionRow({ task, interrupted, parked, usage }: Status["sessions"][number], { needsYou }: Status): string[] {
+function sessionRow(
+  { task, interrupted, parked, usage, worker }: Status["sessions"][number],
+  { needsYou }: Status,
+): string[] {
   const waits = needsYou.some(({ call }) => call?.task === task);
   if (parked)
     return [paint("yellow", "parked"), `${task}: ${waits ? "a call waits for you" : "the next run resumes it"}`];
   if (interrupted) return [paint("yellow", "interrupted"), `${task}: the next run resumes it`];
-  return [paint("green", "running"), `${task}${usage?.steps ? `: ${formatUsage(usage)}` : ""}`];
+  return [
+    paint("green", "running"),
+    `${task}${worker ? ` on ${worker}` : ""}${usage?.steps ? `: ${formatUsage(usage)}` : ""}`,
+  ];
+}
+
+function fleetRows(queues: readonly QueueStatus[], { sessions }: Status): string[][] {
+  const troubles = new Set(queues.flatMap(({ trouble }) => trouble ?? []));
+  const workers = queues.flatMap(({ name: queue, workers }) =>
+    workers.map(({ name, version, slots, seen }) => {
+      const busy = sessions.filter(({ worker, parked }) => worker === name && !parked).length;
+      const heard = `seen ${formatDuration(Math.max(Date.now() - seen, 0))} ago`;
+      return [
+        "worker",
+        `${name}: ${busy} of ${counted(slots, "slot")} busy; queue ${queue}, Cascade ${version}, ${heard}`,
+      ];
+    }),
+  );
+  return [...[...troubles].map((trouble) => [paint("yellow", "fleet"), trouble]), ...workers];
 }
 
 function syncRow({ remote, unpushed, trouble }: NonNullable<Status["sync"]>): string[] {

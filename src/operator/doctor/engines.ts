@@ -36,6 +36,7 @@ async function enginesInUse(workspace: Workspace): Promise<string[]> {
 
 function remarkOn({ settings }: Workspace, { name, provider, missing }: EngineChoice): Remark {
   const say = (level: Remark["level"], text: string): Remark => ({ level, topic, message: `${name}${text}` });
+  if (missing && settings.fleet) return say("ok", `: left to the workers. To be one, this machine ${missing}`);
   if (missing) {
     const rest = name === settings.engine ? " Until then, its tasks are held; `run` tasks can work." : "";
     return say("warning", ` ${missing.replace(/\.$/, "")}.${rest}`);

@@ -1,5 +1,6 @@
 import { priceOf } from "../../session/prices.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
+import { lackOf } from "../executor.ts";
 import { reviewerOf } from "../reviewer/choose.ts";
 import type { Remark } from "./remark.ts";
 
@@ -15,7 +16,7 @@ export function examineReviewer(workspace: Workspace): Remark[] {
 
   const { model, missing, price } = reviewer;
   const watched = given?.tasks === "events" ? "tasks born of events" : "every task that a model does";
-  if (missing) return say("warning", `Each watched task ${missing}. Until then, it is held.`);
+  if (lackOf(workspace, reviewer)) return say("warning", `Each watched task ${missing}. Until then, it is held.`);
   if (priceOf(model, price)) return say("ok", `${model} watches ${watched}`);
   return say("warning", `${model} watches ${watched}, but only its tokens are limited. Set reviewer.price.`);
 }

@@ -1,0 +1,65 @@
+import type { Remark } from "../../operator/doctor/remark.ts";
+import { counted } from "../../operator/wording.ts";
+import { baseBranchOf, tipOf } from "../../workspace/branches.ts";
+import { makeCommit } from "../../workspace/commits.ts";
+import { messageOf } from "../../workspace/errors.ts";
+import { git } from "../../workspace/git.ts";
+import { newId } from "../../workspace/journal/names.ts";
+import { packageVersion } from "../../workspace/package.ts";
+import { allProjects, type Project } from "../../workspace/project.ts";
+import type { FleetSettings } from "../../workspace/settings/fleet.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { channelOf, push } from "../git/channel.ts";
+import { mismatch, queuesOf } from "./queues.ts";
+
+const say = (level: Remark["level"], message: string): Remark => ({ level, topic: "fleet", message });
+
+export async function* examineFleet(
+  workspace: Workspace,
+  fleet: FleetSettings,
+  signal: AbortSignal,
+): AsyncGenerator<Remark> {
+  const queues = await queuesOf(workspace, fleet, signal);
+  for (const trouble of new Set(queues.map(({ trouble }) => trouble))) if (trouble) yield say("problem", trouble);
+
+  let slots = 0;
+  for (const { name, workers } of queues.filter(({ trouble }) => !trouble)) {
+    const fit = workers.filter(({ version }) => version === packageVersion());
+    slots += fit.reduce((sum, worker) => sum + worker.slots, 0);
+    yield say("ok", `${counted(fit.length, "worker")} on the queue ${name} at ${fleet.address}`);
+    for (const other of workers.filter((worker) => !fit.includes(worker)))
+      yield say("warning", `The worker ${other.name} ${mismatch(other.version, packageVersion())}`);
+  }
+  const { concurrency } = workspace.settings.limits;
+  if (slots > concurrency)
+    yield say("warning", `The workers have ${slots} slots, but limits.concurrency is ${concurrency}. Raise it.`);
+
+  for (const project of allProjects(workspace)) {
+    // A project that is not there is reported where it is tried.
+    if (await tipOf(project, (await baseBranchOf(project)) ?? ""))
+      yield await tryRemote(workspace, project, fleet, signal);
+  }
+}
+
+/** With an empty commit, so that trying publishes nothing. */
+async function tryRemote(
+  workspace: Workspace,
+  project: Project,
+  fleet: FleetSettings,
+  signal: AbortSignal,
+): Promise<Remark> {
+  const channel = channelOf(project, fleet, `${newId(workspace)}/record`, signal);
+  const whose = project.repo === workspace.repo ? fleet.remote : `the remote of ${project.name}`;
+  try {
+    await push(
+      channel,
+      await makeCommit(project.repo, await git(project.repo, ["mktree"]), [], "Try the remote\n"),
+      "",
+    );
+    await push(channel, "");
+    return say("ok", `${whose} takes a session's refs`);
+  } catch (error) {
+    signal.throwIfAborted();
+    return say("problem", `${whose}: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,40 @@
+// A fleet's loose ends: tasks are held while nobody could take them, so that no session is opened only to be deferred.
+import { existsSync } from "node:fs";
+import { endTrouble, noteTrouble, queueSubject } from "../../operator/troubles.ts";
+import { openSessions } from "../../session/open.ts";
+import { HOUR, MINUTE } from "../../tasks/duration.ts";
+import { git } from "../../workspace/git.ts";
+import { allProjects } from "../../workspace/project.ts";
+import type { FleetSettings } from "../../workspace/settings/fleet.ts";
+import { readCache, writeCache } from "../../workspace/state.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
+import { channelOf, FLEET_REFS } from "../git/channel.ts";
+import { queuesOf } from "./queues.ts";
+import { closeChannel } from "./relay.ts";
+
+const LAST_SWEEP = "fleet-swept.json";
+
+export async function prepare(workspace: Workspace, fleet: FleetSettings, signal: AbortSignal): Promise<void> {
+  for (const { projects, trouble } of await queuesOf(workspace, fleet, signal)) {
+    const subject = queueSubject(workspace, projects[0] ?? "");
+    if (trouble) noteTrouble(workspace, subject, { reason: "service", cause: trouble }, MINUTE);
+    else endTrouble(workspace, subject);
+  }
+
+  const { root, clock } = workspace;
+  if (Math.abs(clock.now() - (readCache<number>(root, LAST_SWEEP) ?? 0)) < HOUR) return;
+  writeCache(root, LAST_SWEEP, clock.now());
+  await sweep(workspace, fleet, signal);
+}
+
+/** Removes the refs of sessions that are no longer open: the remote was away as they ended, or `.cascade/` is gone. */
+async function sweep(workspace: Workspace, fleet: FleetSettings, signal: AbortSignal): Promise<void> {
+  for (const project of allProjects(workspace).filter(({ repo }) => existsSync(repo))) {
+    const refs = await git(project.repo, ["for-each-ref", "--format=%(refname:lstrip=3)", FLEET_REFS]);
+    const open = new Set(openSessions(workspace.root).map(({ session }) => session));
+    for (const [, session = "", kind] of refs.matchAll(/^(\S+)\/(brief|record)$/gm)) {
+      const name = `${session}/${kind === "brief" ? "brief" : "record"}` as const;
+      if (!open.has(session) && !(await closeChannel(channelOf(project, fleet, name, signal)))) break;
+    }
+  }
+}

@@ -1,0 +1,83 @@
+// The daemon's end of a session's two refs: briefs go out, and the worker's log comes in.
+import type { Session } from "../../operator/session.ts";
+import { resolveCommit } from "../../workspace/commits.ts";
+import { digest } from "../../workspace/digest.ts";
+import { Deferral } from "../../workspace/errors.ts";
+import { tryGit } from "../../workspace/git.ts";
+import { setRef } from "../../workspace/index-lock.ts";
+import { OWN, projectNamed } from "../../workspace/project.ts";
+import type { FleetSettings } from "../../workspace/settings/fleet.ts";
+import { makeBrief, type News } from "../git/brief.ts";
+import { type Channel, channelOf, isMissing, pull, push } from "../git/channel.ts";
+import { readRecord } from "../git/record.ts";
+
+export class Relay {
+  readonly #session: Session;
+  readonly #brief: Channel;
+  readonly #record: Channel;
+  #told: { news: string; commit: string } | undefined;
+  /** How far the record has been read, and how many events that was. */
+  #read: { tip: string; events: number };
+
+  constructor(session: Session, fleet: FleetSettings) {
+    const { id, workspace, site, started } = session;
+    this.#session = session;
+    this.#brief = channelOf(projectNamed(workspace, OWN), fleet, `${id}/brief`, site.signal);
+    this.#record = channelOf(site.project, fleet, `${id}/record`, site.signal);
+    this.#read = { tip: started.start, events: 0 };
+  }
+
+  /** Only the daemon creates the record. So once it has removed it, no worker can write there again. */
+  async open(): Promise<void> {
+    const { workspace, log, started } = this.#session;
+    if (log.last("session.dispatched")) {
+      try {
+        return await this.copyLog();
+      } catch (error) {
+        if (!isMissing(error)) throw error;
+      }
+    }
+    const { repo, copy } = this.#record;
+    const tip = (await resolveCommit(repo, copy)) ?? started.start;
+    await setRef(workspace.root, repo, copy, tip);
+    await push(this.#record, tip, "");
+  }
+
+  /** Gives the commit of a brief that has this news, and is on the remote. */
+  async tell(news: News): Promise<string> {
+    if (this.#told?.news === digest(news)) return this.#told.commit;
+    const { repo, copy } = this.#brief;
+    const commit = await makeBrief(this.#session, news, await resolveCommit(repo, copy));
+    await setRef(this.#session.workspace.root, repo, copy, commit);
+    await push(this.#brief, commit);
+    this.#told = { news: digest(news), commit };
+    return commit;
+  }
+
+  /** Appends what workers have logged since. Status, the live view and the journal then work as for any session. */
+  async copyLog(): Promise<void> {
+    const { log } = this.#session;
+    const tip = await pull(this.#record);
+    const events = await readRecord(this.#record.repo, this.#read.tip, tip);
+    const copied = log.events.filter(({ worker }) => worker).length;
+    for (const event of events.slice(copied - this.#read.events)) log.append(event);
+    if (events.length > 0) this.#read = { tip, events: this.#read.events + events.length };
+  }
+
+  async close(): Promise<void> {
+    await closeChannel(this.#record);
+    await closeChannel(this.#brief);
+  }
+}
+
+/** False when the remote is away. The copy then stays, to say that the ref is still to be removed. */
+export async function closeChannel(channel: Channel): Promise<boolean> {
+  try {
+    await push(channel, "");
+  } catch (error) {
+    if (error instanceof Deferral) return false;
+    throw error;
+  }
+  await tryGit(channel.repo, ["update-ref", "-d", channel.copy]);
+  return true;
+}

@@ -1,0 +1,25 @@
+// Sends sessions to the fleet when the settings name one. Without it, nothing more is loaded.
+import { execute } from "../operator/execute.ts";
+import type { Executor } from "../operator/executor.ts";
+import { Deferral } from "../workspace/errors.ts";
+
+export const executor: Executor = {
+  async prepare(workspace, signal) {
+    const { fleet } = workspace.settings;
+    if (fleet) await (await import("./daemon/prepare.ts")).prepare(workspace, fleet, signal);
+  },
+
+  async execute(session) {
+    const { workspace, log, started } = session;
+    const { fleet } = workspace.settings;
+    const isAway = log.last("session.dispatched") !== undefined;
+    // A session that began on this machine has its files here, and ends here.
+    if (fleet && (isAway || !log.last("checkout.ready")))
+      return (await import("./daemon/dispatch.ts")).dispatch(session, fleet);
+    if (!isAway || log.last("session.concluded")) return execute(session);
+    throw new Deferral(
+      "service",
+      `${started.task.id} is under way on a fleet. Put the fleet setting back until it ends.`,
+    );
+  },
+};

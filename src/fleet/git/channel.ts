@@ -1,0 +1,66 @@
+// A session has two refs on the remote: the brief, which only the daemon writes, and the record, which workers do.
+import { Deferral } from "../../workspace/errors.ts";
+import { git } from "../../workspace/git.ts";
+import type { Project } from "../../workspace/project.ts";
+import { reachRemote } from "../../workspace/remote.ts";
+import type { FleetSettings } from "../../workspace/settings/fleet.ts";
+
+export const FLEET_REFS = "refs/cascade/fleet/";
+
+export interface Channel {
+  repo: string;
+  remote: string;
+  ref: string;
+  /** Where this machine keeps what it last saw, so that a fetch brings only what is new. */
+  copy: string;
+  patience: number;
+  signal: AbortSignal;
+}
+
+/** A project's code and logs go only to its own remote. */
+export function channelOf(
+  { repo, url, limits }: Project,
+  { remote }: FleetSettings,
+  name: `${string}/${"brief" | "record"}`,
+  signal: AbortSignal,
+): Channel {
+  const ref = FLEET_REFS + name;
+  return { repo, remote: url ?? remote, ref, copy: ref, patience: limits.loose_ends, signal };
+}
+
+/** Gives the ref's commit. */
+export async function pull(channel: Channel): Promise<string> {
+  const { repo, remote, ref, copy } = channel;
+  const quietly = ["--quiet", "--no-tags", "--no-write-fetch-head", "--refmap="];
+  const trouble = await reachRemote(repo, ["fetch", ...quietly, remote, `+${ref}:${copy}`], channel);
+  if (trouble) throw failed(`${ref} could not be fetched`, trouble);
+  return git(repo, ["rev-parse", copy]);
+}
+
+/** An empty `commit` deletes the ref. With `seen`, the remote takes it only while the ref stands there, or is absent. */
+export async function push(channel: Channel, commit: string, seen?: string): Promise<void> {
+  const { repo, remote, ref } = channel;
+  const force = seen === undefined ? "--force" : `--force-with-lease=${ref}:${seen}`;
+  const trouble = await reachRemote(repo, ["push", "--quiet", force, remote, `${commit}:${ref}`], channel);
+  if (trouble) throw failed(`${ref} could not be pushed`, trouble);
+}
+
+export function isMissing(error: unknown): boolean {
+  return error instanceof Deferral && error.message.includes("couldn't find remote ref");
+}
+
+function failed(what: string, trouble: string): Deferral {
+  return new Deferral("service", `${what}: ${trouble} Check that every machine can push to the same remote.`);
+}
+
+/** JSON for a commit's message, where git would recode anything but ASCII. */
+export function asLine(value: unknown): string {
+  const spelt = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value).replace(/[^ -~]/g, spelt);
+}
+
+/** What `asLine` wrote in the messages of `range`, oldest first. */
+export async function readLines(repo: string, ...range: string[]): Promise<unknown[]> {
+  const messages = await git(repo, ["rev-list", "--first-parent", "--reverse", "--format=%B", ...range, "--"]);
+  return messages.split("\n").flatMap((line) => (line.startsWith("{") ? [JSON.parse(line)] : []));
+}
