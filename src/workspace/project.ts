@@ -14,6 +14,8 @@ export interface Project {
   /** Where git runs. For a URL, Cascade's own clone. */
   repo: string;
   url: string | undefined;
+  /** On a fleet, the remote that its sessions travel through. No project's code goes to another's. */
+  relay: string;
   base: string | undefined;
   verify: readonly string[];
   setup: readonly string[];
@@ -51,6 +53,7 @@ export function projectNamed(workspace: Workspace, wanted: string): Project {
       name: OWN,
       repo: workspace.repo,
       url: undefined,
+      relay: settings.fleet?.remote ?? "origin",
       base: branch,
       verify,
       setup,
@@ -66,6 +69,7 @@ export function projectNamed(workspace: Workspace, wanted: string): Project {
     name,
     repo: url ? join(root, ".cascade", "repos", `${encodeURIComponent(name)}.git`) : onHost(given.repo),
     url,
+    relay: given.remote ?? url ?? "origin",
     base: given.base,
     verify: given.verify ?? verify,
     setup: given.setup ?? setup,

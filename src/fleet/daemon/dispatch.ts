@@ -28,7 +28,7 @@ interface Dispatch {
 
 export async function dispatch(session: Session, fleet: FleetSettings): Promise<Conclusion> {
   const { workspace, log, site, started } = session;
-  const relay = new Relay(session, fleet);
+  const relay = new Relay(session);
   if (!log.last("session.concluded")) {
     using listener = await listen(session);
     const queue = log.last("session.dispatched")?.queue ?? queueOf(workspace, fleet, started.project);

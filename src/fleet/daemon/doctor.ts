@@ -6,7 +6,7 @@ import { messageOf } from "../../workspace/errors.ts";
 import { git } from "../../workspace/git.ts";
 import { newId } from "../../workspace/journal/names.ts";
 import { packageVersion } from "../../workspace/package.ts";
-import { allProjects, type Project } from "../../workspace/project.ts";
+import { allProjects, OWN, type Project } from "../../workspace/project.ts";
 import type { FleetSettings } from "../../workspace/settings/fleet.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { channelOf, push } from "../git/channel.ts";
@@ -36,20 +36,14 @@ export async function* examineFleet(
 
   for (const project of allProjects(workspace)) {
     // A project that is not there is reported where it is tried.
-    if (await tipOf(project, (await baseBranchOf(project)) ?? ""))
-      yield await tryRemote(workspace, project, fleet, signal);
+    if (await tipOf(project, (await baseBranchOf(project)) ?? "")) yield await tryRemote(workspace, project, signal);
   }
 }
 
 /** With an empty commit, so that trying publishes nothing. */
-async function tryRemote(
-  workspace: Workspace,
-  project: Project,
-  fleet: FleetSettings,
-  signal: AbortSignal,
-): Promise<Remark> {
-  const channel = channelOf(project, fleet, `${newId(workspace)}/record`, signal);
-  const whose = project.repo === workspace.repo ? fleet.remote : `the remote of ${project.name}`;
+async function tryRemote(workspace: Workspace, project: Project, signal: AbortSignal): Promise<Remark> {
+  const channel = channelOf(project, `${newId(workspace)}/record`, signal);
+  const whose = project.name === OWN ? "the remote" : `the remote of ${project.name}`;
   try {
     await push(
       channel,

@@ -24,17 +24,17 @@ export async function prepare(workspace: Workspace, fleet: FleetSettings, signal
   const { root, clock } = workspace;
   if (Math.abs(clock.now() - (readCache<number>(root, LAST_SWEEP) ?? 0)) < HOUR) return;
   writeCache(root, LAST_SWEEP, clock.now());
-  await sweep(workspace, fleet, signal);
+  await sweep(workspace, signal);
 }
 
 /** Removes the refs of sessions that are no longer open: the remote was away as they ended, or `.cascade/` is gone. */
-async function sweep(workspace: Workspace, fleet: FleetSettings, signal: AbortSignal): Promise<void> {
+async function sweep(workspace: Workspace, signal: AbortSignal): Promise<void> {
   for (const project of allProjects(workspace).filter(({ repo }) => existsSync(repo))) {
     const refs = await git(project.repo, ["for-each-ref", "--format=%(refname:lstrip=3)", FLEET_REFS]);
     const open = new Set(openSessions(workspace.root).map(({ session }) => session));
     for (const [, session = "", kind] of refs.matchAll(/^(\S+)\/(brief|record)$/gm)) {
       const name = `${session}/${kind === "brief" ? "brief" : "record"}` as const;
-      if (!open.has(session) && !(await closeChannel(channelOf(project, fleet, name, signal)))) break;
+      if (!open.has(session) && !(await closeChannel(channelOf(project, name, signal)))) break;
     }
   }
 }

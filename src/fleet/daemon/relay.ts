@@ -6,7 +6,6 @@ import { Deferral } from "../../workspace/errors.ts";
 import { tryGit } from "../../workspace/git.ts";
 import { setRef } from "../../workspace/index-lock.ts";
 import { OWN, projectNamed } from "../../workspace/project.ts";
-import type { FleetSettings } from "../../workspace/settings/fleet.ts";
 import { makeBrief, type News } from "../git/brief.ts";
 import { type Channel, channelOf, isMissing, pull, push } from "../git/channel.ts";
 import { readRecord } from "../git/record.ts";
@@ -19,11 +18,11 @@ export class Relay {
   /** How far the record has been read, and how many events that was. */
   #read: { tip: string; events: number };
 
-  constructor(session: Session, fleet: FleetSettings) {
+  constructor(session: Session) {
     const { id, workspace, site, started } = session;
     this.#session = session;
-    this.#brief = channelOf(projectNamed(workspace, OWN), fleet, `${id}/brief`, site.signal);
-    this.#record = channelOf(site.project, fleet, `${id}/record`, site.signal);
+    this.#brief = channelOf(projectNamed(workspace, OWN), `${id}/brief`, site.signal);
+    this.#record = channelOf(site.project, `${id}/record`, site.signal);
     this.#read = { tip: started.start, events: 0 };
   }
 

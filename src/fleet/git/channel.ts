@@ -3,7 +3,6 @@ import { Deferral } from "../../workspace/errors.ts";
 import { git } from "../../workspace/git.ts";
 import type { Project } from "../../workspace/project.ts";
 import { reachRemote } from "../../workspace/remote.ts";
-import type { FleetSettings } from "../../workspace/settings/fleet.ts";
 
 export const FLEET_REFS = "refs/cascade/fleet/";
 
@@ -17,15 +16,13 @@ export interface Channel {
   signal: AbortSignal;
 }
 
-/** A project's code and logs go only to its own remote. */
 export function channelOf(
-  { repo, url, limits }: Project,
-  { remote }: FleetSettings,
+  { repo, relay: remote, limits }: Project,
   name: `${string}/${"brief" | "record"}`,
   signal: AbortSignal,
 ): Channel {
   const ref = FLEET_REFS + name;
-  return { repo, remote: url ?? remote, ref, copy: ref, patience: limits.loose_ends, signal };
+  return { repo, remote, ref, copy: ref, patience: limits.loose_ends, signal };
 }
 
 /** Gives the ref's commit. */

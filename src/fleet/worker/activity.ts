@@ -1,11 +1,11 @@
 // A shift as Temporal sees it: heartbeats while it lasts, then an outcome, or a failure that passes the session on.
 import { redact } from "../../diagnostics/secrets.ts";
 import { asDeferral } from "../../operator/deferrals.ts";
+import { MINUTE } from "../../tasks/duration.ts";
 import { Deferral, messageOf } from "../../workspace/errors.ts";
 import { packageVersion } from "../../workspace/package.ts";
 import { knownSecrets } from "../../workspace/secrets.ts";
 import { mismatch } from "../daemon/queues.ts";
-import { GLANCE } from "../patience.ts";
 import type { Outcome, Ticket } from "../protocol.ts";
 import type { ActivityContext } from "../temporal/api.ts";
 import { Server } from "../temporal/server.ts";
@@ -26,7 +26,8 @@ export async function work(options: WorkerOptions, context: ActivityContext, tic
   if (context.cancellationSignal.aborted) leave();
 
   let saved = "";
-  const heartbeat = setInterval(() => context.heartbeat(saved), GLANCE / 2);
+  // Heartbeats are metered on a hosted server, so they are as few as will do: one a save, and five a timeout.
+  const heartbeat = setInterval(() => context.heartbeat(saved), Math.min(ticket.timeout / 5, MINUTE));
   const server = new Server(fleet, home.env, signal);
 
   async function latestBrief(): Promise<string> {
@@ -40,9 +41,10 @@ export async function work(options: WorkerOptions, context: ActivityContext, tic
     if (ticket.version !== packageVersion())
       throw new Deferral("service", `It ${mismatch(packageVersion(), ticket.version)}`);
     const onSaved = (tip: string): void => {
+      if (tip !== saved) context.heartbeat(tip);
       saved = tip;
     };
-    const outcome = await workShift({ home, fleet, worker: name, session, observer, controller, latestBrief, onSaved });
+    const outcome = await workShift({ home, worker: name, session, observer, controller, latestBrief, onSaved });
     observer.ended(session, outcome.kind, "");
     return outcome;
   } catch (thrown) {

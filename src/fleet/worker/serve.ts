@@ -6,11 +6,12 @@ import type { Observer } from "../../operator/observer.ts";
 import { probeSandbox } from "../../sandbox/open.ts";
 import { HOUR } from "../../tasks/duration.ts";
 import { digest } from "../../workspace/digest.ts";
-import { messageOf, UsageError } from "../../workspace/errors.ts";
+import { Deferral, messageOf } from "../../workspace/errors.ts";
 import { namesIn } from "../../workspace/files.ts";
 import { askGit } from "../../workspace/git.ts";
 import { packageVersion, shippedPath } from "../../workspace/package.ts";
 import { OWN, projectNamed } from "../../workspace/project.ts";
+import { reachRemote } from "../../workspace/remote.ts";
 import type { FleetSettings } from "../../workspace/settings/fleet.ts";
 import { readCache, writeCache } from "../../workspace/state.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -78,9 +79,10 @@ export async function serve(options: WorkerOptions): Promise<void> {
 
 /** A worker that could do nothing must not take sessions from those that can. */
 async function requireFit({ home, fleet, queue, signal }: WorkerOptions): Promise<void> {
-  if ((await askGit(home.repo, ["remote", "get-url", fleet.remote])) === undefined)
-    throw new UsageError(`This clone has no remote "${fleet.remote}". Add it, or correct fleet.remote.`);
-  await probeSandbox(projectNamed(home, OWN).sandbox);
+  const { repo, relay, sandbox, limits } = projectNamed(home, OWN);
+  const trouble = await reachRemote(repo, ["ls-remote", relay, "HEAD"], { patience: limits.loose_ends, signal });
+  if (trouble) throw new Deferral("service", `The remote could not be reached: ${trouble} Check fleet.remote.`);
+  await probeSandbox(sandbox);
   await new Server(fleet, home.env, signal).workers(queue);
 }
 

@@ -13,7 +13,6 @@ import { logPath, SessionLog } from "../../session/log.ts";
 import { enterRoom } from "../../verify/site.ts";
 import { Deferral } from "../../workspace/errors.ts";
 import { OWN, type Project, projectNamed } from "../../workspace/project.ts";
-import type { FleetSettings } from "../../workspace/settings/fleet.ts";
 import { stateDir } from "../../workspace/state.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Brief, readBrief } from "../git/brief.ts";
@@ -28,7 +27,6 @@ import { restoreFiles } from "./restore.ts";
 export interface Shift {
   /** The worker's own clone. */
   home: Workspace;
-  fleet: FleetSettings;
   worker: string;
   session: string;
   observer: Observer & { took(session: string, task: string): void };
@@ -40,11 +38,11 @@ export interface Shift {
 }
 
 export async function workShift(shift: Shift): Promise<Outcome> {
-  const { home, fleet, controller } = shift;
+  const { home, controller } = shift;
   requireDiskSpace(home);
   using slot = takeSlot(home);
   const channel = (project: Project, kind: "brief" | "record"): Channel => ({
-    ...channelOf(project, fleet, `${shift.session}/${kind}`, controller.signal),
+    ...channelOf(project, `${shift.session}/${kind}`, controller.signal),
     copy: `refs/cascade/desks/${slot.name}/${kind}`,
   });
   const fetchBrief = async (commit: string): Promise<Brief> => {

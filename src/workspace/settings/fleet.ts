@@ -1,9 +1,13 @@
 import type * as z from "zod";
 import { SECOND } from "../../tasks/duration.ts";
-import { duration, remoteName, scalar, section, text, truth, variableName } from "./values.ts";
+import { duration, scalar, section, text, truth, variableName } from "./values.ts";
 
 export const queueName = scalar("a name of letters, digits, dots and dashes", (written) =>
   /^\w[\w.-]{0,99}$/.test(written) ? written : undefined,
+);
+
+export const gitRemote = scalar("the name or the URL of a git remote", (written) =>
+  /^[\w/]\S*$/.test(written) ? written : undefined,
 );
 
 const address = scalar("a host and a port, such as 127.0.0.1:7233", (written) =>
@@ -16,7 +20,7 @@ export const fleet = section({
   queue: queueName
     .default("cascade")
     .describe("The task queue. Workspaces that share a namespace each need their own."),
-  remote: remoteName.default("origin").describe("The git remote through which code and logs travel."),
+  remote: gitRemote.default("origin").describe("The git remote, or URL, through which code and logs travel."),
   timeout: duration
     .refine((ms) => ms >= 3 * SECOND, "must be 3s or more.")
     .default(30 * SECOND)

@@ -5,7 +5,7 @@ import { MINUTE } from "../../tasks/duration.ts";
 import { DEFAULT_LIMITS, LIMIT_KINDS, type Limits } from "../../tasks/limits.ts";
 import { LANDINGS } from "../../tasks/task.ts";
 import { checkEngines, engines, price, reviewer } from "./engines.ts";
-import { fleet, queueName } from "./fleet.ts";
+import { fleet, gitRemote, queueName } from "./fleet.ts";
 import { github, sources } from "./intake.ts";
 import { browser, mcp } from "./tools.ts";
 import {
@@ -64,6 +64,7 @@ const project = section({
   protect: list.default([]),
   limits: limits.default({}),
   sandbox: sandbox.default({}),
+  remote: gitRemote.optional().describe("On a fleet, where its sessions travel; else its URL, or its origin."),
   queue: queueName.optional().describe("On a fleet, the task queue of the workers that have its toolchain."),
 });
 

@@ -114,7 +114,7 @@ test("both sides speak TLS, with a client certificate and an API key", async () 
   expect(await team.project.run({ env })).toMatchObject({ outcome: "verified" });
   expect(await team.project.cascade(["doctor"], { env })).toMatchObject({
     status: 0,
-    stdout: expect.stringContaining("origin takes a session's refs"),
+    stdout: expect.stringContaining("the remote takes a session's refs"),
   });
   await worker.kill();
 });
