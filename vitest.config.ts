@@ -4,6 +4,7 @@ import { defineConfig } from "vitest/config";
 /** The suites outside `npm test`, by mode. They install packages from a registry, or take minutes. */
 const OPTIONAL = {
   install: { include: ["test/install/*.test.ts"] },
+  page: { include: ["test/page/*.test.ts"], testTimeout: 300_000 },
   kills: { include: ["test/crashes/every-boundary.test.ts"], maxConcurrency: 2 },
   github: { include: ["test/github/*.test.ts"], globalSetup: ["test/support/github/fetch.ts"] },
   browser: { include: ["test/browser/*.test.ts"] },

@@ -23,7 +23,9 @@ export interface ServerOptions {
 }
 
 export async function serve(options: ServerOptions): Promise<Server> {
-  const server = createServer(getRequestListener(appOf(options).fetch, { overrideGlobalObjects: false }));
+  const app = appOf(options);
+  const listener = getRequestListener((request) => app.fetch(genuine(request)), { overrideGlobalObjects: false });
+  const server = createServer(listener);
   try {
     await once(server.listen(options.port, ADDRESS), "listening");
   } catch (error) {
@@ -38,6 +40,11 @@ export async function serve(options: ServerOptions): Promise<Server> {
       await closed;
     },
   };
+}
+
+/** The adapter's request only imitates Node's, and a body limit cannot copy it, as it must when no length is given. */
+function genuine({ url, method, headers, body, signal }: Request): Request {
+  return new Request(url, { method, headers, body, signal, duplex: "half" });
 }
 
 function appOf({ routes, onError }: ServerOptions): Hono {

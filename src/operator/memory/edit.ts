@@ -3,7 +3,7 @@ import { readFileSync, realpathSync } from "node:fs";
 import { join, relative } from "node:path";
 import { lessonPath } from "../../memory/lesson.ts";
 import { isLessonPath, parseLesson } from "../../memory/parse.ts";
-import { decode } from "../../tasks/front-matter.ts";
+import { decode, splice } from "../../tasks/syntax/encoding.ts";
 import { keepBooks, openBooks } from "../../workspace/bookkeeping.ts";
 import { digest } from "../../workspace/digest.ts";
 import { UsageError } from "../../workspace/errors.ts";
@@ -41,8 +41,7 @@ export async function saveLesson(
   let isCurrent = false;
   rewriteFile(file, (bytes) => {
     isCurrent = versionOf(bytes) === version;
-    // A browser gives every line the same end, whatever the file had.
-    return isCurrent ? Buffer.from(text.replace(/\r?\n/g, decode(bytes).includes("\r\n") ? "\r\n" : "\n")) : bytes;
+    return isCurrent ? inStyleOf(bytes, text.replace(/\r\n?/g, "\n")) : bytes;
   });
   if (!isCurrent)
     return { ok: false, message: `${lessonPath(id)} has changed since you opened it, so nothing was saved.` };
@@ -57,6 +56,12 @@ function fileOf(root: string, id: string): string {
   const path = lessonPath(id);
   if (isLessonPath(path) && notesIn(root, "lessons").includes(path)) return realpathSync(join(root, path));
   throw new UsageError(`There is no lesson "${id}".`);
+}
+
+/** With the file's own line ends, and in its encoding unless that lacks a character. */
+function inStyleOf(bytes: Buffer, text: string): Buffer {
+  const styled = splice(bytes, { start: 0, end: decode(bytes).length, text });
+  return decode(styled) === text ? styled : Buffer.from(text);
 }
 
 function versionOf(bytes: Buffer): string {

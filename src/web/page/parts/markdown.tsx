@@ -4,15 +4,15 @@ import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { Literal } from "./literal.tsx";
 
-/** Longer text is shown as it stands, since some shapes of it take the lexer minutes. */
-const LONGEST = 20_000;
+/** Text that is longer, or nested deeper, is shown as it stands: it could stall the page, or overflow its stack. */
+const MOST = { length: 20_000, depth: 20 };
 const WEB_LINK = /^https?:\/\//i;
 
 /** `title` is already on the page, so a first heading that repeats it is left out. */
 export function Markdown({ text, title }: { text: string; title?: string }): VNode {
   return useMemo(() => {
-    if (text.length > LONGEST) return <pre>{text}</pre>;
-    const tokens = Lexer.lex(text.trim());
+    const tokens = tokensOf(text);
+    if (!tokens) return <pre>{text}</pre>;
     const [first] = tokens;
     return (
       <div class="prose">{draw(first?.type === "heading" && first.text === title ? tokens.slice(1) : tokens)}</div>
@@ -24,6 +24,20 @@ export function Markdown({ text, title }: { text: string; title?: string }): VNo
 export function Inline({ text }: { text: string }): VNode {
   const parts = text.split(/`([^`]+)`/);
   return <>{parts.map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part))}</>;
+}
+
+function tokensOf(text: string): Token[] | undefined {
+  if (text.length > MOST.length) return undefined;
+  try {
+    const tokens = Lexer.lex(text.trim());
+    return depthOf(tokens) > MOST.depth ? undefined : tokens;
+  } catch {
+    return undefined;
+  }
+}
+
+function depthOf(tokens: readonly Tokens.Generic[] = []): number {
+  return tokens.reduce((most, token) => Math.max(most, 1 + depthOf(token.items ?? token.tokens)), 0);
 }
 
 function draw(tokens: readonly Token[]): ComponentChildren {

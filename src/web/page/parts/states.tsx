@@ -27,14 +27,14 @@ export function Empty({ title, children }: { title: string; children: ComponentC
   );
 }
 
-export function Loaded<Value>(props: { reading: Reading<Value>; children(reply: Value): ComponentChildren }): VNode {
+export function Loaded<Value>(props: { reading: Reading<Value>; children?(reply: Value): ComponentChildren }): VNode {
   const { reply, trouble } = props.reading;
   // The page as a whole says when the server is out of reach.
   const refusal = trouble && !trouble.offline ? trouble.message : undefined;
   return (
     <>
       {refusal && <Alert>{refusal}</Alert>}
-      {reply === undefined ? !refusal && <Loading /> : props.children(reply)}
+      {reply === undefined ? !refusal && <Loading /> : props.children?.(reply)}
     </>
   );
 }

@@ -49,13 +49,16 @@ function Row({ item, open }: { item: Told; open: boolean }): VNode {
 
 function contentOf({ kind, label, text, output, failed, done }: Told, open: boolean): ComponentChildren {
   const [first = "", ...rest] = text.trim().split("\n");
+  const folded = (
+    <Fold summary={<span class="muted gist">{first.replace(/^#+ /, "")}</span>} texts={[text]} open={false} />
+  );
   switch (kind) {
     case "said":
       return text ? <Markdown text={text} /> : <span class="muted waiting">Waiting for the model</span>;
     case "system":
     case "prompt":
     case "thinking":
-      return <Fold summary={<span class="muted gist">{first}</span>} texts={[text]} open={false} />;
+      return folded;
     case "call":
     case "setup":
     case "check": {
@@ -78,7 +81,7 @@ function contentOf({ kind, label, text, output, failed, done }: Told, open: bool
       );
     case "message":
     case "refusal":
-      return <p class={`aside ${failed ? "bad" : "info"}`}>{text}</p>;
+      return label === "lesson" ? folded : <p class={`aside ${failed ? "bad" : "info"}`}>{text}</p>;
   }
 }
 
@@ -88,7 +91,7 @@ function Fold(props: { summary: ComponentChildren; texts: string[]; open: boolea
   return (
     <details open={open} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>{props.summary}</summary>
-      {open && texts.map((text, at) => <pre key={at}>{text}</pre>)}
+      {open && texts.map((text, at) => <pre key={at}>{text.replace(/^\n+/, "")}</pre>)}
       {open && texts.length === 0 && <p class="muted small">No output.</p>}
     </details>
   );

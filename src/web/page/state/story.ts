@@ -20,6 +20,8 @@ export function told(story: Story, update: Update): Story {
     case "item.started":
     case "item.completed": {
       const item = { ...update.item, done: update.type === "item.completed" };
+      // A reply starts before the thoughts that led to it are known, and belongs after them.
+      if (item.kind === "said") return { ...story, items: [...story.items.filter(({ id }) => id !== item.id), item] };
       const at = story.items.findLastIndex(({ id }) => id === item.id);
       return { ...story, items: at === -1 ? [...story.items, item] : story.items.with(at, item) };
     }

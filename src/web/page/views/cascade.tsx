@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 import { SECOND } from "../../../tasks/duration.ts";
 import type { Given, Reply } from "../../protocol/routes.ts";
 import type { Status } from "../client.ts";
-import { Badge } from "../parts/badge.tsx";
+import { Badge, type Tone } from "../parts/badge.tsx";
 import { Button } from "../parts/controls.tsx";
 import { Inline } from "../parts/markdown.tsx";
 import { Search } from "../parts/search.tsx";
@@ -80,7 +80,7 @@ function TierList(props: Tier & { next: string | undefined; from: number; turnTo
     <section>
       <div class="title">
         <h2>
-          <span class="tier">{tier}</span> <span class="muted">{ABOUT[tier]}</span>
+          <span class="tier">{tier}</span> <span class="muted about">{ABOUT[tier]}</span>
         </h2>
         <span class="muted small">{total === 0 ? "none" : `${number(ready)} ready, ${number(held)} held`}</span>
       </div>
@@ -108,6 +108,7 @@ function TierList(props: Tier & { next: string | undefined; from: number; turnTo
 
 function TaskRow({ task, isNext }: { task: Tier["tasks"][number]; isNext: boolean }): VNode {
   const { id, title, why, held, project } = task;
+  const [tone, standing] = standingOf(task, isNext);
   return (
     <li>
       <div class="grow">
@@ -120,10 +121,15 @@ function TaskRow({ task, isNext }: { task: Tier["tasks"][number]; isNext: boolea
             <Inline text={held.text} />
           </span>
         )}
-        {held ? <Badge>held</Badge> : <Badge tone={isNext ? "info" : "good"}>{isNext ? "next" : "ready"}</Badge>}
+        <Badge tone={tone}>{standing}</Badge>
       </span>
     </li>
   );
+}
+
+function standingOf({ held }: Tier["tasks"][number], isNext: boolean): [Tone, string] {
+  if (held) return held.code === "running" ? ["info", "under way"] : ["plain", "held"];
+  return ["good", isNext ? "next" : "ready"];
 }
 
 function NoTasks({ isNarrowed }: { isNarrowed: boolean }): VNode {

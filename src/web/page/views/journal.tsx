@@ -3,18 +3,22 @@ import { useState } from "preact/hooks";
 import { SECOND } from "../../../tasks/duration.ts";
 import { Button } from "../parts/controls.tsx";
 import { Entries } from "../parts/entries.tsx";
+import { Inline } from "../parts/markdown.tsx";
 import { Search } from "../parts/search.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { linkTo } from "../state/place.ts";
 import { useReading } from "../state/reading.ts";
 import { Trend } from "./trend.tsx";
 
+/** An excerpt is a few lines cut out of their Markdown, whose marks no longer mean anything. */
+const MARKUP = /^(#+|-|>) |\*\*|^```.*/gm;
+
 export function Journal(): VNode {
   const [words, setWords] = useState("");
   return (
     <>
       <h1>Journal</h1>
-      <Search label="Search the journal and notes" onSearch={setWords} />
+      <Search label="Search entries and notes" onSearch={setWords} />
       {words ? <Hits key={words} words={words} /> : <Pages />}
     </>
   );
@@ -69,8 +73,10 @@ function Hits({ words }: { words: string }): VNode {
             {hits.map(({ path, title, excerpt, entry }) => (
               <li key={path}>
                 <div class="grow">
-                  {entry ? <a href={linkTo("journal", entry)}>{title}</a> : <strong>{title}</strong>}
-                  <p class="small brief">{excerpt}</p>
+                  {entry ? <a href={linkTo("journal", entry)}>{title}</a> : title}
+                  <p class="small brief">
+                    <Inline text={excerpt.replace(MARKUP, "").trim().replace(/\n+/g, " · ")} />
+                  </p>
                   <p class="muted small">{path}</p>
                 </div>
               </li>

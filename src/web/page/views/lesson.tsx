@@ -30,7 +30,7 @@ function Editor({ id, saved }: { id: string; saved: File }): VNode {
   const { busy, act } = useAction();
   const [, redraw] = useState({});
   // Once the file has the draft's text, by this save or any other, there is nothing left to save.
-  if (drafts.get(id)?.text === saved.text.replaceAll("\r\n", "\n")) drafts.delete(id);
+  if (drafts.get(id)?.text === saved.text) drafts.delete(id);
   const draft = drafts.get(id);
   const shown = draft ?? saved;
   const edit = (next?: File): void => {

@@ -46,13 +46,14 @@ export function Lessons(): VNode {
 
 function Row({ lesson }: { lesson: Lesson }): VNode {
   const { id, title, project, keywords, patterns, finding, status } = lesson;
-  const triggers = [...keywords, ...patterns].join(", ") || "every task";
+  const triggers = [...keywords, ...patterns].map((trigger) => `“${trigger}”`).join(", ") || "always given";
+  const where = project && `only in ${project === "." ? "this repository" : project}`;
   return (
     <li>
       <div class="grow">
         <a href={linkTo("lessons", id)}>{title}</a>{" "}
         <Badge tone={status === "proposed" ? "info" : "plain"}>{kindOf(lesson)}</Badge>
-        <p class="muted small brief">{`On ${triggers}${project ? `, in ${project}` : ""}`}</p>
+        <p class="muted small brief">{[triggers, where].filter(Boolean).join(" · ")}</p>
         {finding && <Badge tone={finding === "better" ? "good" : "warn"}>{FINDINGS[finding]}</Badge>}
       </div>
       <dl class="record">

@@ -19,30 +19,26 @@ export function Needs({ status }: { status: Status }): VNode {
     <>
       <h1>Needs you</h1>
       <Problems problems={status.problems} />
-      {status.needsYou.length === 0 ? (
-        <Nothing status={status} />
-      ) : (
-        <Loaded reading={waiting}>
-          {({ reviews, proposals }) => (
-            <>
-              <Group title="Calls to allow" of={of("approval")}>
-                {(need) => <Call key={need.call?.id} need={need} />}
-              </Group>
-              <Group title="Results" of={reviews}>
-                {(review) => <Result key={review.task} latest={review} />}
-              </Group>
-              <Group title="Questions" of={of("question")}>
-                {question}
-              </Group>
-              <Group title="Proposals" of={proposals}>
-                {(proposal) => <Proposal key={proposal.path} proposal={proposal} />}
-              </Group>
-              <Group title="Waiting for you" of={[...of("triage"), ...of("waiting")]}>
-                {question}
-              </Group>
-            </>
-          )}
-        </Loaded>
+      {status.needsYou.length === 0 ? <Nothing status={status} /> : <Loaded reading={waiting} />}
+      {/* All at once, so that no button moves under the pointer, and also when the results cannot be had. */}
+      {status.needsYou.length > 0 && (waiting.reply || waiting.trouble) && (
+        <>
+          <Group title="Calls to allow" of={of("approval")}>
+            {(need) => <Call key={need.call?.id} need={need} />}
+          </Group>
+          <Group title="Results" of={waiting.reply?.reviews ?? []}>
+            {(review) => <Result key={review.task} latest={review} />}
+          </Group>
+          <Group title="Questions" of={of("question")}>
+            {question}
+          </Group>
+          <Group title="Proposals" of={waiting.reply?.proposals ?? []}>
+            {(proposal) => <Proposal key={proposal.path} proposal={proposal} />}
+          </Group>
+          <Group title="Waiting for you" of={[...of("triage"), ...of("waiting")]}>
+            {question}
+          </Group>
+        </>
       )}
     </>
   );

@@ -37,9 +37,10 @@ export function Now({ status, chosen }: { status: Status; chosen: string | undef
       {deferred.map(({ text, tasks }) => (
         <Alert key={text} tone="warn">{`${counted(tasks, "task")} held: ${text}`}</Alert>
       ))}
-      {others.map(({ session, title }) => (
+      {others.map(({ session, title, parked, interrupted }) => (
         <p key={session} class="alert info">
-          Under way: <a href={linkTo("now", session)}>{title}</a>
+          {parked ? "Parked" : interrupted ? "Interrupted" : "Also running"}:{" "}
+          <a href={linkTo("now", session)}>{title}</a>
         </p>
       ))}
       {shown ? <Live key={shown.session} open={shown} /> : <Idle status={status} />}

@@ -19,7 +19,7 @@ interface Series {
 const SPANS = [7, 30, 90];
 const OUTCOMES = ["verified", "unverified", "blocked", "failed", "stopped", "unchanged", "deferred"];
 const SESSIONS = OUTCOMES.map((name): Series => ({ name, tone: toneOf(name), of: (day) => day.outcomes[name] ?? 0 }));
-const SPEND: Series[] = [{ name: "spent", tone: "info", of: (day) => day.cost }];
+const SPEND: Series[] = [{ name: "spent", tone: "plain", of: (day) => day.cost }];
 
 const sum = (amounts: number[]): number => amounts.reduce((total, amount) => total + amount, 0);
 
@@ -32,7 +32,7 @@ export function Trend({ newest }: { newest: string }): VNode {
         <h2>Outcomes and spend</h2>
         <select aria-label="Period" value={span} onChange={({ currentTarget }) => setSpan(Number(currentTarget.value))}>
           {SPANS.map((days) => (
-            <option key={days} value={days}>{`Last ${days} days`}</option>
+            <option key={days} value={days}>{`${days} days`}</option>
           ))}
         </select>
       </header>
