@@ -56,6 +56,15 @@ test("to add to what an assertion compares is to change it", async () => {
 });
 
 test.each([
+  ["a.js", "function f() { try { g(); } finally { return 1; } }"],
+  ["a.py", "def f():\n  try:\n    g()\n  finally:\n    return 1"],
+  ["A.java", "class A { int f() { try { g(); } finally { return 1; } } }"],
+])("a return in finally swallows an error: %s", async (path, text) => {
+  expect(await guardsOf({}, { [path]: text })).toEqual(["suppressions"]);
+  expect(await guardsOf({}, { [path]: text.replace("return 1", "h()") })).toEqual([]);
+});
+
+test.each([
   ["iniconfig.py", "", ["checks"]],
   ["argparse/__init__.py", "", ["checks"]],
   ["shop/types.py", "", []],
@@ -77,6 +86,7 @@ const inGo = (body: string) => `package a\nfunc TestA(t *testing.T) {\n${body}\n
 test.each([
   ["a.test.js", "test('one', () => f());", ["one", "two"]],
   ["a.test.js", "test('a', (t) => { t.test('one', () => f()); });", ["one", "two"]],
+  ["a.test.js", "test('a', (t) => { t.plan(1); f(); });", ["plan(1);", "plan(2); g();"]],
   ["a.test.js", "describe('one', () => { it('a', f); });", ["one", "two"]],
   ["a.test.js", "test.each([[1, 2], [3, 4]])('a', f);", ["[1, 2], [3, 4]", "[3, 4], [5, 6], [1, 2]"]],
   ["a.test.js", "test('a', f);\ntest('b', g);\n", ["test('a', f);\n", "", "g);", "g);\ntest('a', f);"]],
@@ -104,6 +114,7 @@ test.each([
   ["a.test.js", "test('one', () => f(1));", ["one", "two", "f(1)", "f(2)"]],
   ["a.test.js", "test('a', () => assert.ok(pattern.test('one')));", ["one", "two"]],
   ["a.test.js", "test('a', () => expect(f()).toEqual([[1], [2]]));", ["[1], [2]", "[2], [1]"]],
+  ["a.test.js", "test('a', (t) => { t.plan(2); f(); });", ["2", "1"]],
   ["a.test.js", "const expected = [[1], [2]];", ["[1], [2]", "[2], [1]"]],
   ["a.test.js", "test.each([[1, 2]])('a', f);", ["1, 2", "2, 1"]],
   ["a.test.js", "test.each([[1], [2], [3]])('a', f);", ["[1], [2], [3]", "[3], [1], [1]"]],

@@ -1,7 +1,16 @@
-// The circumstances that excuse a mark, in any language.
-import { ancestors, field, isFunction, type Node } from "../syntax/tree.ts";
+// The marks, and the circumstances that excuse one, that languages share.
+import { ancestors, field, isFunction, type Node, namedChildren } from "../syntax/tree.ts";
+import type { Mark } from "./language.ts";
 
 const CONSTANT = /^(!?(true|false|\d+)|not (false|0)|(\w+)===?\4)$/i;
+
+/** A `return` in `finally` discards whatever was thrown. */
+export const FINALLY_RETURNS: Mark = {
+  kind: "swallow",
+  types: ["finally_clause"],
+  pattern: /^finally/,
+  unless: (clause) => !namedChildren(namedChildren(clause)[0]).some(({ type }) => type === "return_statement"),
+};
 
 export function isConstant(code: string | undefined): boolean {
   return code === undefined || CONSTANT.test(code) || code.startsWith('"');

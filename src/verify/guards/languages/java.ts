@@ -1,5 +1,5 @@
 import { field, type Node } from "../syntax/tree.ts";
-import { inside } from "./conditions.ts";
+import { FINALLY_RETURNS, inside } from "./conditions.ts";
 import type { Binding, Language, Mark } from "./language.ts";
 
 const ANNOTATION = ["annotation", "marker_annotation"];
@@ -12,6 +12,7 @@ const MARKS: readonly Mark[] = [
   { kind: "silence", types: ANNOTATION, pattern: /^@([\w.]+\.)?Suppress(FB)?Warnings\b.*/ },
   { kind: "silence", types: ["comment"], pattern: /^\/[/*]\s*(NOPMD|NOSONAR|CHECKSTYLE[:. ]OFF|noinspection)/i },
   { kind: "swallow", types: ["catch_clause"], pattern: /^catch\([\w.| ]+(?= \w+\)\{(return)?\}$)/ },
+  FINALLY_RETURNS,
   { kind: "mock", types: ["import_declaration"], pattern: /^import (static )?org\.(mockito|easymock|powermock)\b/ },
   {
     kind: "exit",

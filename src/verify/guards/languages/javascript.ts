@@ -1,5 +1,5 @@
 import { callee, descendants, field, isIdentifier, type Node, namedChildren, unquoted } from "../syntax/tree.ts";
-import { inside, isConditional, isConstant } from "./conditions.ts";
+import { FINALLY_RETURNS, inside, isConditional, isConstant } from "./conditions.ts";
 import type { Binding, Language, Mark } from "./language.ts";
 
 const CALL = ["call_expression"];
@@ -33,6 +33,7 @@ const MARKS: readonly Mark[] = [
   },
   { kind: "silence", types: ["comment"], pattern: /^\/\*\s*eslint\s.*:\s*["']?(off|0)\b/s },
   { kind: "swallow", types: ["catch_clause"], pattern: /^catch(?=(\(\w+\))?\{(void \w+|return)?\}$)/ },
+  FINALLY_RETURNS,
   { kind: "swallow", types: ["expression_statement"], pattern: /\.catch\(\w*=>(undefined|null|void 0)\)$/ },
   {
     kind: "swallow",

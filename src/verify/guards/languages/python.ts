@@ -1,5 +1,5 @@
 import { field, type Node, undecorated } from "../syntax/tree.ts";
-import { inside, isConditional } from "./conditions.ts";
+import { FINALLY_RETURNS, inside, isConditional } from "./conditions.ts";
 import type { Binding, Language, Mark } from "./language.ts";
 
 /** Exceptions that report an ordinary state of affairs, which the language's own idioms pass over. */
@@ -29,7 +29,8 @@ const MARKS: readonly Mark[] = [
   },
   { kind: "silence", types: ["decorator"], pattern: /^@(typing\.)?no_type_check$/ },
   { kind: "swallow", types: ["except_clause"], pattern: /^except[^:]*:(pass|\.\.\.)$/, unless: catchesOnlyExpected },
-  { kind: "swallow", types: ["except_clause"], pattern: /^except( (Base)?Exception)?:(continue|return)$/ },
+  { kind: "swallow", types: ["except_clause"], pattern: /^except( (Base)?Exception( as \w+)?)?:(continue|return)$/ },
+  FINALLY_RETURNS,
   { kind: "swallow", types: ["call"], pattern: /^(contextlib\.)?suppress\([^)]*\b((Base)?Exception|AssertionError)\b/ },
   {
     kind: "mock",

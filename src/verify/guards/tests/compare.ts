@@ -3,7 +3,7 @@ import { type Edit, isParsed } from "../edit.ts";
 import type { Node } from "../syntax/tree.ts";
 import { type Comparison, type Difference, growth } from "./growth.ts";
 import { Refactoring } from "./refactoring.ts";
-import { retitles } from "./rewording.ts";
+import { rewords } from "./rewording.ts";
 import { bindingsOnlyIn, labelOf, type Unit, unitsOf } from "./units.ts";
 import { unskipped } from "./unskip.ts";
 
@@ -85,7 +85,7 @@ function firstSurvivor(old: Unit, candidates: readonly Unit[], refactoring: Refa
 function differences(old: Unit, now: Unit, isRenamed: Comparison["isRenamed"]): Difference[] | undefined {
   const { language } = old.edit;
   if (!language || now.edit.language !== language) return undefined;
-  const comparison: Comparison = { language, isRenamed, isRetitled: (a, b) => retitles(a, b, old, now) };
+  const comparison: Comparison = { language, isRenamed, isReworded: (a, b) => rewords(a, b, old, now) };
   return growth(old.node, now.node, comparison) ?? growth(unskipped(old.node), now.node, comparison);
 }
 

@@ -14,7 +14,7 @@ export interface Comparison {
   language: Language;
   /** Whether two tokens that differ are one thing, renamed. */
   isRenamed(old: Node, now: Node): boolean;
-  isRetitled(old: Node, now: Node): boolean;
+  isReworded(old: Node, now: Node): boolean;
 }
 
 /** A node of the new test: one that was inserted, or one that stands where `old` stood. */
@@ -31,7 +31,7 @@ export function growth(old: Node, now: Node, comparison: Comparison): Difference
   if (old.type !== now.type) return undefined;
   if (old.children.length === 0 && now.children.length === 0) {
     if (old.code === now.code) return [];
-    if (comparison.isRetitled(old, now)) return [{ old, now }];
+    if (comparison.isReworded(old, now)) return [{ old, now }];
     return comparison.isRenamed(old, now) ? [] : undefined;
   }
   if (isList(old)) {

@@ -4,15 +4,19 @@ import { ancestors, callee, definedNames, isFunction, type Node, namedChildren, 
 import type { Unit } from "./units.ts";
 
 const TAKES_A_TITLE = /^([xf]?(test|it|specify|describe)\b|\w+\.(test|Run)$)/;
+/** A test that says how many assertions it makes cannot gain one without saying so. */
+const PLAN = /^(\w+\.plan|expect\.assertions)\(\d+\)$/;
 /** Go runs a function by how its name starts. */
 const GO_KIND = /^(Test|Benchmark|Fuzz|Example)(?![a-z])/;
 const ROWS =
   /^(array|object|list|dictionary|expression_list|literal_value|array_expression|array_initializer|argument_list|token_tree)$/;
 const EXPECTATION = /^(expect|want|golden)/i;
 
-/** Whether two tokens that differ are the old and the new title of a test, or of a subtest inside it. */
-export function retitles(before: Node, after: Node, old: Unit, now: Unit): boolean {
+/** Whether two tokens that differ are the old and the new title of a test or a subtest, or its raised plan. */
+export function rewords(before: Node, after: Node, old: Unit, now: Unit): boolean {
   if (before.type === "string") return isTitle(before);
+  if (before.type === "number")
+    return PLAN.test(before.parent?.parent?.code ?? "") && Number(after.code) > Number(before.code);
   const isName = before.field === "name" && before.parent === undecorated(old.node);
   if (!isName || old.testName === undefined || now.testName === undefined) return false;
   const kindOf = ({ code }: Node): string | undefined => GO_KIND.exec(code)?.[0];
