@@ -25,23 +25,28 @@ export async function compile(grammar: string, pattern: string): Promise<Node | 
     .replace(/\$\$\$([A-Z_][A-Z\d_]*)?/g, "__many_$1")
     .replace(/\$([A-Z_][A-Z\d_]*)/g, "__one_$1");
   for (const [before, after] of [...(SURROUNDINGS[grammar] ?? []), ["", "\n"] as const]) {
-    const tree = await parse(grammar, before + code + after);
-    const nodes = tree ? descendants(tree.root) : [];
+    const nodes = await nodesOf(grammar, before + code + after);
     const node = nodes.findLast(({ start, end }) => start === before.length && end === before.length + code.length);
     if (node && !nodes.some(({ type }) => type === "ERROR")) return node;
   }
   return undefined;
 }
 
-export function occurrences(pattern: Node, root: Node): Node[] {
-  return descendants(root).filter((node) => node.type === pattern.type && matchAll([pattern], [node], new Map()));
+/** A rule may be about types or keywords, which the guards' trees leave out, so these keep all but separators and comments. */
+export async function nodesOf(grammar: string, text: string): Promise<Node[]> {
+  const tree = await parse(grammar, text, ({ children }) => children.filter(({ type }) => !/^(comment|;)$/.test(type)));
+  return tree ? descendants(tree.root) : [];
 }
 
-/** A name that is used twice stands for the same code both times, unless it starts with `_`. */
+export function occurrences(pattern: Node, nodes: readonly Node[]): Node[] {
+  return nodes.filter((node) => node.type === pattern.type && matchAll([pattern], [node], new Map()));
+}
+
+/** As in ast-grep, code may have keywords that the pattern lacks, such as `async`, and may go on after its end. */
 function matchAll(patterns: readonly Node[], nodes: readonly Node[], bound: Bound): Bound | undefined {
   const [pattern, ...morePatterns] = patterns;
   const [node, ...moreNodes] = nodes;
-  if (!pattern) return node ? undefined : bound;
+  if (!pattern) return bound;
   if (MANY.test(pattern.code)) {
     for (let taken = 0; taken <= nodes.length; taken++) {
       const found = matchAll(morePatterns, nodes.slice(taken), bound);
@@ -50,9 +55,11 @@ function matchAll(patterns: readonly Node[], nodes: readonly Node[], bound: Boun
     return undefined;
   }
   const found = node && matchOne(pattern, node, bound);
-  return found && matchAll(morePatterns, moreNodes, found);
+  if (found) return matchAll(morePatterns, moreNodes, found);
+  return node?.named === false ? matchAll(patterns, moreNodes, bound) : undefined;
 }
 
+/** A name that is used twice stands for the same code both times, unless it starts with `_`. */
 function matchOne(pattern: Node, node: Node, bound: Bound): Bound | undefined {
   const name = ONE.exec(pattern.code)?.[1];
   if (name !== undefined) {

@@ -9,7 +9,7 @@ import type { Workspace } from "../../workspace/workspace.ts";
 import { languageOf } from "../guards/languages/languages.ts";
 import { surplus } from "../guards/lines.ts";
 import type { Node } from "../guards/syntax/tree.ts";
-import { compile, occurrences } from "./pattern.ts";
+import { compile, nodesOf, occurrences } from "./pattern.ts";
 import { parseRegistry, type Rule } from "./registry.ts";
 import { importsOf, openSource, type Source, symbolsOf } from "./source.ts";
 
@@ -91,7 +91,7 @@ async function offendersOf({ id, pattern, imports = [] }: Rule, source: Source):
     return [...new Set(importsOf(source).flatMap(({ node, target }) => (isForbidden(target) ? [node] : [])))];
   }
   const compiled = await compile(source.grammar, pattern);
-  if (compiled) return occurrences(compiled, source.root);
+  if (compiled) return occurrences(compiled, await nodesOf(source.grammar, source.text));
   throw new UsageError(
     `The pattern of the rule ${id} is not one piece of ${source.grammar}. Mend it, or narrow its files.`,
   );

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { compile, occurrences } from "../../../src/verify/architecture/pattern.ts";
+import { compile, nodesOf, occurrences } from "../../../src/verify/architecture/pattern.ts";
 import { parseRegistry } from "../../../src/verify/architecture/registry.ts";
 import { importsOf, openSource, symbolsOf } from "../../../src/verify/architecture/source.ts";
 
@@ -22,14 +22,18 @@ test.each([
   ["a.js", "$_A === $_A", "a === b", [1]],
   ["a.ts", "process.env.$NAME", "const a = process.env.HOME;\nconst b = other.env.HOME;", [1]],
   ["a.js", "if ($C) { $$$ }", "if (a) { b(); c(); }\nwhile (a) { b(); }", [1]],
+  ["a.ts", "const $A: any = $B", "const a = 1;\nconst b: any = 2;\nconst c: number = 3;", [2]],
+  ["a.js", "let $A = $B", "const a = 1;\nlet b = 2;", [2]],
+  ["a.js", "function $F() { $$$ }", "async function a() {}\nfunction b(c) {}", [1]],
+  ["a.py", "raise $E($$$)", "raise A(1) from error\nraise", [1]],
   ["a.py", "print($$$)", "def f():\n    print('a', end='')\n    pprint(1)", [2]],
   ["a.go", "fmt.Println($$$)", "package a\nfunc f() {\n\tfmt.Println(1)\n\tfmt.Print(1)\n}", [3]],
   ["a.rs", "$X.unwrap()", "fn f() {\n  a.b().unwrap();\n  a.unwrap_or(1);\n}", [2]],
   ["A.java", "System.exit($_)", "class A { void f() {\n System.exit(1);\n} }", [2]],
 ])("in %s, the pattern %s matches code and not its layout", async (path, pattern, text, lines) => {
-  const { grammar, root } = await open(path, text);
+  const { grammar } = await open(path, text);
   const compiled = await compile(grammar, pattern);
-  expect(compiled && occurrences(compiled, root).map(({ line }) => line)).toEqual(lines);
+  expect(compiled && occurrences(compiled, await nodesOf(grammar, text)).map(({ line }) => line)).toEqual(lines);
 });
 
 test("a pattern that is no code is not taken for one that never matches", async () => {

@@ -17,8 +17,8 @@ let runtime: Promise<Runtime> | undefined;
 
 class TooDeep extends Error {}
 
-/** Undefined when the text is too large, too deeply nested or too slow to parse. */
-export async function parse(grammar: string, text: string): Promise<Tree | undefined> {
+/** Undefined when the text is too large, too deeply nested or too slow to parse. `kept` chooses a node's children. */
+export async function parse(grammar: string, text: string, kept = withoutLayout): Promise<Tree | undefined> {
   if (text.length > MAX_CHARACTERS) return undefined;
   const parser = await parserFor(grammar);
   const deadline = Date.now() + MAX_MILLISECONDS;
@@ -29,7 +29,7 @@ export async function parse(grammar: string, text: string): Promise<Tree | undef
   const cursor = parsed.walk();
   try {
     const comments: Node[] = [];
-    return { root: copy(cursor, text, comments, 0), comments };
+    return { root: copy(cursor, text, comments, kept, 0), comments };
   } catch (error) {
     if (error instanceof TooDeep) return undefined;
     throw error;
@@ -60,7 +60,7 @@ async function startRuntime(): Promise<Runtime> {
 }
 
 /** Copies out of WebAssembly's memory, which would otherwise have to be freed by whoever used the tree last. */
-function copy(cursor: TreeCursor, text: string, comments: Node[], depth: number): Node {
+function copy(cursor: TreeCursor, text: string, comments: Node[], kept: (node: Node) => Node[], depth: number): Node {
   if (depth > MAX_DEPTH) throw new TooDeep();
   const node: Node = {
     type: cursor.nodeType,
@@ -78,10 +78,10 @@ function copy(cursor: TreeCursor, text: string, comments: Node[], depth: number)
     node.type = "comment";
     comments.push(node);
   } else if (node.type !== "string_content" && cursor.gotoFirstChild()) {
-    do node.children.push(copy(cursor, text, comments, depth + 1));
+    do node.children.push(copy(cursor, text, comments, kept, depth + 1));
     while (cursor.gotoNextSibling());
     cursor.gotoParent();
-    return isPlainString(node) ? asString(node) : joined(node, withoutLayout(node));
+    return isPlainString(node) ? asString(node) : joined(node, kept(node));
   }
   return node;
 }
