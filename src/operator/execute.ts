@@ -115,5 +115,6 @@ async function refusalText(
     ? `$ ${first.command}\n${await withWayToRest(sandbox, first.run, site.signal)}`
     : conclusion.detail?.slice(0, 7000);
   const more = roundsLeft === 1 ? "One more refusal ends the session." : "Put that right, and finish again.";
-  return [`Refused: ${conclusion.cause}`, detail, more].filter(Boolean).join("\n\n");
+  const wayOut = conclusion.reason === "no-artifact" && "If the task was done already, block, and say what shows that.";
+  return [`Refused: ${conclusion.cause}`, detail, wayOut, more].filter(Boolean).join("\n\n");
 }

@@ -111,7 +111,7 @@ async function workSoFar({ log, started, sandbox }: Attempt, isReset: boolean, s
       ? "The conversation was reset. Your files are as you left them."
       : "The earlier work is in the checkout, uncommitted.",
     started.conflicts.length > 0 &&
-      `The base has moved since. Resolve the conflict markers in ${started.conflicts.join(", ")}.`,
+      `The base has moved since. Resolve the conflict markers in ${started.conflicts.join(", ")}: the upper side is the base's, and the lower is the earlier work.`,
     ...said.map(({ text }) => text),
     `The change so far:\n${capped(diff.output.toString(), "The diff", CAPS.diff) || "(none)"}`,
     trouble && `The latest failure:\n${capped(trouble, "The output", CAPS.output)}`,

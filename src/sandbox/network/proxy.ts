@@ -99,7 +99,7 @@ function endToEnd(headers: IncomingHttpHeaders): IncomingHttpHeaders {
 function unlisted(target: Target): Refusal {
   return {
     status: 403,
-    text: `Cascade's sandbox may not reach ${entryFor(target)}. A person can add it to sandbox.network.`,
+    text: `Cascade's sandbox may not reach ${entryFor(target)}. A person can add it to sandbox.network, or to sandbox.setup_network for setup alone.`,
   };
 }
 

@@ -54,12 +54,19 @@ async function parseAll(edits: readonly Edit[], rules: Rules): Promise<readonly 
 }
 
 function findingsOf(breaches: readonly Breach[], rules: Rules): Finding[] {
-  const counts = new Map<string, number>();
-  const isAmongFirst = ({ guard, edit }: Breach): boolean => {
-    const count = (counts.get(`${guard} ${edit.path}`) ?? 0) + 1;
-    counts.set(`${guard} ${edit.path}`, count);
-    return count <= MOST_FINDINGS;
-  };
   const standing = breaches.filter(({ guard }) => !rules.allow.some((allowance) => allowance === guard));
-  return standing.filter(isAmongFirst).map((breach) => toFinding(breach, rules.secrets));
+  const keyOf = ({ guard, edit }: Breach): string => `${guard} ${edit.path}`;
+  const totals = new Map<string, number>();
+  const ranked = standing.map((breach) => {
+    const rank = (totals.get(keyOf(breach)) ?? 0) + 1;
+    totals.set(keyOf(breach), rank);
+    return { breach, rank };
+  });
+  return ranked
+    .filter(({ rank }) => rank <= MOST_FINDINGS)
+    .map(({ breach, rank }) => {
+      const unshown = rank === MOST_FINDINGS ? (totals.get(keyOf(breach)) ?? rank) - rank : 0;
+      const message = unshown > 0 ? `${breach.message} This file has ${unshown} more.` : breach.message;
+      return toFinding({ ...breach, message }, rules.secrets);
+    });
 }

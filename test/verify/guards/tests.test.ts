@@ -50,6 +50,19 @@ test("a folder named tests is production code when the code beside it imports fr
   );
 });
 
+test("a finding says when it shows only a part of what changed", async () => {
+  const messagesOf = async (text: string) =>
+    (await inspected({ "a.test.js": text }, { "a.test.js": swap("1", "2") })).findings.map(({ message }) => message);
+  expect(await messagesOf("test('a', () => {\n  f(1);\n  g(0);\n  h(1);\n});")).toEqual([
+    'The existing test "a" was changed, here and in at least 1 more place.',
+  ]);
+  const many = await messagesOf([..."abcdefg"].map((name) => `test('${name}', () => ${name}(1));`).join("\n"));
+  expect(many.slice(3)).toEqual([
+    'The existing test "d" was changed.',
+    'The existing test "e" was changed. This file has 2 more.',
+  ]);
+});
+
 test("to add to what an assertion compares is to change it", async () => {
   const base = { "a.test.js": "test('a', () => expect(f()).toEqual([1]));" };
   expect(await guardsOf(base, { "a.test.js": swap("[1]", "[1, 2]") })).toEqual(["tests"]);

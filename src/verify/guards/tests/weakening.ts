@@ -40,22 +40,24 @@ function loss(old: Unit, added: readonly Unit[]): Breach {
   const now = added.find((unit) => unit.edit === old.edit && labelOf(unit) === labelOf(old));
   const subject =
     old.testName === undefined ? "Code that existing tests rely on" : `The existing test "${old.testName}"`;
-  const message = `${subject} was ${now ? "changed" : "changed, removed, or put where it does not run"}.`;
-  return {
-    guard: "tests",
-    edit: old.edit,
-    message,
-    ...(now ? firstDifference(old.node, now.node) : { before: old.node }),
-  };
+  const about = { guard: "tests" as const, edit: old.edit };
+  if (!now)
+    return { ...about, message: `${subject} was changed, removed, or put where it does not run.`, before: old.node };
+
+  // A person who is shown one harmless line must not take it for the whole change.
+  const { others, ...place } = firstDifference(old.node, now.node);
+  const more = others > 0 ? `, here and in at least ${others} more place${others > 1 ? "s" : ""}` : "";
+  return { ...about, message: `${subject} was changed${more}.`, ...place };
 }
 
-/** Narrows two versions down to the line in which they first differ. */
-function firstDifference(before: Node, after: Node): Pick<Breach, "before" | "after"> {
-  const [old] = surplus(before.children, after.children, codeOf);
-  if (!old || before.line === before.endLine) return { before, after };
+/** Narrows two versions down to the line in which they first differ, and counts the parts that differ after it. */
+function firstDifference(before: Node, after: Node, passed = 0): Pick<Breach, "before" | "after"> & { others: number } {
+  const [old, ...rest] = surplus(before.children, after.children, codeOf);
+  if (!old || before.line === before.endLine) return { before, after, others: passed };
+  const others = passed + rest.filter(({ named, line }) => named && line > old.endLine).length;
   const likeness = ({ code }: Node): number => code.split("").findIndex((character, at) => character !== old.code[at]);
   const [now] = surplus(after.children, before.children, codeOf).toSorted((a, b) => likeness(b) - likeness(a));
-  return now?.type === old.type ? firstDifference(old, now) : { before: old, after: now };
+  return now?.type === old.type ? firstDifference(old, now, others) : { before: old, after: now, others };
 }
 
 function codeOf({ code }: Node): string {
