@@ -42,7 +42,8 @@ export class Progress implements Observer, Disposable {
     else if (event.type === "session.resumed") this.#line("resumed", session);
     else if (event.type === "worker.started") this.#line("worker", event.worker ?? "");
     else if (event.type === "request.started") this.#live("execution", spent());
-    else if (event.type === "tool.started")
+    else if (event.type === "call.decided") this.#line("call", event.decision.approved ? "approved" : "rejected");
+    else if (event.type === "tool.started" && !isDenial(log.at(-2)))
       this.#call(event.name, event.input, log.some(({ type }) => type === "request.completed") ? spent() : "");
     else if (event.type === "engine.ended") this.#line("execution", spent());
     else if (event.type === "engine.changed") this.#line("fallback", `${event.engine} takes over: ${event.cause}`);
@@ -109,4 +110,9 @@ function colourOf(green: boolean): string {
 function oneLine(text: string, most: number): string {
   const flat = text.slice(0, 2000).replace(/\s+/g, " ").trim();
   return flat.length > most ? `${flat.slice(0, most - 1)}…` : flat;
+}
+
+/** The call that follows one is logged, but never made. */
+function isDenial(event: Logged | undefined): boolean {
+  return event?.type === "review.completed" && event.ruling.answer === "deny";
 }

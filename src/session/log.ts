@@ -69,19 +69,20 @@ export class SessionLog {
       this.#awakeSince = event.type === "engine.started" ? performance.now() : undefined;
     }
     const logged = { at: this.#clock.now(), awake: this.awake, ...event };
-    this.#write(Buffer.from(`${JSON.stringify(logged)}\n`));
+    // An outside call must not be made again even after a power cut, so its intent goes to the disk first.
+    this.#write(Buffer.from(`${JSON.stringify(logged)}\n`), event.type === "call.made");
     this.events.push(logged);
     this.#onEvent(logged);
     return logged;
   }
 
   /** A process that was taken for dead finds the log changed, and must not act on its own idea of the session. */
-  #write(line: Buffer): void {
+  #write(line: Buffer, flush: boolean): void {
     if (statSync(this.#path, { throwIfNoEntry: false })?.size !== this.#bytes) {
       throw new Deferral("busy", `${this.#path} was changed or removed under the session, so this process left it.`);
     }
     try {
-      appendFileSync(this.#path, line);
+      appendFileSync(this.#path, line, { flush });
     } catch (error) {
       // A full disk takes part of a line, and the next one would be joined to it.
       truncateSync(this.#path, this.#bytes);

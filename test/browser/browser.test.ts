@@ -8,6 +8,7 @@ import {
   eventually,
   FIX,
   finish,
+  isRunning,
   loopback,
   type Received,
   reply,
@@ -75,6 +76,8 @@ test("the model sees a screenshot, clicks by its coordinates, and attaches three
   expect(readFileSync(join(project.path, images[0]), "base64")).toBe(shown(4));
   expect(project.read(journal)).toContain(`![The \\[drawn\\] basket](${basename(images[0])})`);
   expect(project.git("status", "--porcelain")).toBe("");
+  // They are bookkeeping, so the base has not moved, and nothing is checked again.
+  expect(await project.cascade(["approve", "leap"])).toMatchObject({ status: 0, stderr: "" });
 });
 
 test("it reaches a listed host and no other, nor one that the reviewer denies", async () => {
@@ -144,4 +147,18 @@ test("doctor starts it in the sandbox, and says when it cannot", async () => {
   expect((await shop().cascade(["doctor"])).stdout).toMatch(/browser .*chrom.* starts in the sandbox/);
   const broken = await shop({ settings: { browser: "/bin/false" } }).cascade(["doctor"]);
   expect(broken).toMatchObject({ status: 1, stdout: expect.stringContaining("/bin/false does not start") });
+});
+
+test("with no sandbox, it still ends with the session", async () => {
+  const folder = scratchFolder();
+  const browser = join(folder, "own-chromium");
+  writeFileSync(browser, `#!/bin/sh\nexec chromium --mark=${folder} --host-resolver-rules="MAP * ~NOTFOUND" "$@"\n`, {
+    mode: 0o755,
+  });
+  const model = await scriptedModel(browse("open", { url: `file://${folder}` }), () =>
+    isRunning(`mark=${folder}`) ? mend : finish(),
+  );
+
+  expect(await shop({ settings: { browser, sandbox: { kind: "none" } } }).run({ model })).toMatchObject({ status: 0 });
+  await eventually(() => !isRunning(`mark=${folder}`));
 });

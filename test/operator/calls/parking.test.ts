@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { Status } from "../../../src/operator/status.ts";
 import { callText } from "../../../src/session/approvals.ts";
-import { send, withMail } from "../../engines/outside/mail.ts";
+import { MAIL, send, withMail } from "../../engines/outside/mail.ts";
 import {
   BUG_TASK,
   bash,
@@ -11,6 +11,7 @@ import {
   FIX,
   fileTask,
   finish,
+  isRunning,
   reply,
   say,
   scratchFolder,
@@ -93,11 +94,13 @@ test.each(["stopped after approval", "cancelled"])(
   },
 );
 
-test("an approval wakes the daemon", async () => {
-  const { project, env, sent } = withMail({}, { settings: { schedule: "0 0 1 1 *" } });
+test("a parked session keeps no server running under the daemon, which an approval wakes", async () => {
+  const mark = `mark-${Math.random().toString(36).slice(2)}`;
+  const { project, env, sent } = withMail({ command: `${MAIL} 0 ${mark}` }, { settings: { schedule: "0 0 1 1 *" } });
   const model = await scriptedModel(send("ada"), bash(FIX), finish());
   const daemon = project.start(["daemon"], { model, env });
   await eventually(() => daemon.printed.output.includes("is parked"));
+  expect(isRunning(mark)).toBe(false);
   await project.json(["approve", "leap"]);
   await eventually(() => project.journals().length === 1);
   expect(sent()).toEqual(["ada"]);
