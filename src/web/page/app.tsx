@@ -4,10 +4,10 @@ import { SECOND } from "../../tasks/duration.ts";
 import type { Status } from "./client.ts";
 import { Header } from "./parts/header.tsx";
 import { Notices } from "./parts/notices.tsx";
-import { Alert, Loading } from "./parts/states.tsx";
+import { Alert, Loaded } from "./parts/states.tsx";
 import { type Notice, Tell } from "./state/action.ts";
 import { type Place, usePlace, VIEWS } from "./state/place.ts";
-import { useReading } from "./state/reading.ts";
+import { type Reading, useReading } from "./state/reading.ts";
 import { Cascade } from "./views/cascade.tsx";
 import { Entry } from "./views/entry.tsx";
 import { Journal } from "./views/journal.tsx";
@@ -19,7 +19,8 @@ import { Task } from "./views/task.tsx";
 
 export function App(): VNode {
   const place = usePlace();
-  const { reply: status, trouble } = useReading("GET /api/status", {}, { every: 2 * SECOND });
+  const reading = useReading("GET /api/status", {}, { every: 2 * SECOND });
+  const { reply: status, trouble } = reading;
   const [notice, setNotice] = useState<Notice>();
   const main = useRef<HTMLElement>(null);
   const where = `${place.view} ${place.id}`;
@@ -39,28 +40,29 @@ export function App(): VNode {
 
   return (
     <Tell.Provider value={setNotice}>
-      <Header view={place.view} status={status} offline={trouble?.offline ?? false} />
+      <Header view={place.view} status={status} offline={trouble?.kind === "offline"} />
       <main ref={main} tabIndex={-1}>
-        {trouble && <Alert>{`${trouble.message}${trouble.offline ? " This page reconnects by itself." : ""}`}</Alert>}
+        {trouble?.kind === "offline" && <Alert>{`${trouble.message} This page reconnects by itself.`}</Alert>}
+        {trouble?.kind === "signed-out" && <Alert>{trouble.message}</Alert>}
         {status?.unusable && <Alert>{status.unusable}</Alert>}
         {status?.sync?.trouble && <Alert tone="warn">{status.sync.trouble}</Alert>}
-        {status ? <Shown key={where} place={place} status={status} /> : !trouble && <Loading />}
+        <Shown key={where} place={place} status={reading} />
       </main>
       <Notices notice={notice} dismiss={() => setNotice(undefined)} />
     </Tell.Provider>
   );
 }
 
-function Shown({ place: { view, id }, status }: { place: Place; status: Status }): VNode {
+function Shown({ place: { view, id }, status }: { place: Place; status: Reading<Status> }): VNode {
   const [error] = useErrorBoundary();
   if (error) return <Alert>{`This view could not be drawn (${error}). Reload the page, or use the terminal.`}</Alert>;
   switch (view) {
     case "needs":
-      return <Needs status={status} />;
+      return <Loaded reading={status}>{(reply) => <Needs status={reply} />}</Loaded>;
     case "now":
-      return <Now status={status} chosen={id} />;
+      return <Loaded reading={status}>{(reply) => <Now status={reply} chosen={id} />}</Loaded>;
     case "cascade":
-      return id ? <Task id={id} /> : <Cascade status={status} />;
+      return id ? <Task id={id} /> : <Cascade next={status.reply?.next?.id} />;
     case "journal":
       return id ? <Entry id={id} /> : <Journal />;
     case "lessons":

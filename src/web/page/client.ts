@@ -14,11 +14,14 @@ export type Answer<Name extends RouteName> =
 
 export interface Trouble {
   message: string;
-  /** The server was not reached, so asking again may help. */
-  offline: boolean;
+  /** Only a refusal is about what was asked for. */
+  kind: "offline" | "signed-out" | "refused";
 }
 
-const OFFLINE = { message: "Cascade is not answering. Is its daemon, or cascade ui, still running?", offline: true };
+const OFFLINE: Trouble = {
+  message: "Cascade is not answering. Is its daemon, or cascade ui, still running?",
+  kind: "offline",
+};
 /** What a proxy says when nothing is behind it. */
 const NO_UPSTREAM = [502, 504];
 
@@ -28,7 +31,8 @@ export async function ask<Name extends RouteName>(name: Name, input: Sent<Name>)
     if (NO_UPSTREAM.includes(response.status)) return { trouble: OFFLINE };
     if (response.ok) return { reply: await response.json() };
     const isJson = response.headers.get("content-type")?.includes("json");
-    return { trouble: { message: isJson ? (await response.json()).message : await response.text(), offline: false } };
+    const message = isJson ? (await response.json()).message : await response.text();
+    return { trouble: { message, kind: response.status === 401 ? "signed-out" : "refused" } };
   } catch {
     return { trouble: OFFLINE };
   }

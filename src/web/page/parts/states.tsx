@@ -29,12 +29,12 @@ export function Empty({ title, children }: { title: string; children: ComponentC
 
 export function Loaded<Value>(props: { reading: Reading<Value>; children?(reply: Value): ComponentChildren }): VNode {
   const { reply, trouble } = props.reading;
-  // The page as a whole says when the server is out of reach.
-  const refusal = trouble && !trouble.offline ? trouble.message : undefined;
+  // The page as a whole says when the server is out of reach, or the person signed out.
+  const refusal = trouble?.kind === "refused" ? trouble.message : undefined;
   return (
     <>
       {refusal && <Alert>{refusal}</Alert>}
-      {reply === undefined ? !refusal && <Loading /> : props.children?.(reply)}
+      {reply === undefined ? !trouble && <Loading /> : props.children?.(reply)}
     </>
   );
 }

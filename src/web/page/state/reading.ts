@@ -45,7 +45,7 @@ export function useReading<Name extends RouteName>(
       if (turn !== latest) return;
       setReading((before) => ({ reply: reply ?? before.reply, trouble }));
       const usual = every && Math.max(every, (performance.now() - start) * REST_PER_WORK);
-      const rest = trouble?.offline ? RETRY : usual;
+      const rest = trouble?.kind === "offline" ? RETRY : usual;
       if (rest) timer = window.setTimeout(() => document.hidden || read(), rest);
     }
     read();

@@ -2,7 +2,6 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { SECOND } from "../../../tasks/duration.ts";
 import type { Given, Reply } from "../../protocol/routes.ts";
-import type { Status } from "../client.ts";
 import { Badge, type Tone } from "../parts/badge.tsx";
 import { Button } from "../parts/controls.tsx";
 import { Inline } from "../parts/markdown.tsx";
@@ -23,7 +22,7 @@ const ABOUT = {
   tertiary: "everything else, then chores",
 };
 
-export function Cascade({ status }: { status: Status }): VNode {
+export function Cascade({ next }: { next: string | undefined }): VNode {
   const [asked, setAsked] = useState<Window>({ words: "", show: "all", limit: PAGE, ...FIRST_PAGES });
   const [adding, setAdding] = useState(false);
   const board = useReading("GET /api/cascade", asked, { every: 5 * SECOND });
@@ -58,7 +57,7 @@ export function Cascade({ status }: { status: Status }): VNode {
                 <TierList
                   key={tier.tier}
                   {...tier}
-                  next={status.next?.id}
+                  next={next}
                   from={asked[tier.tier]}
                   turnTo={(from) => setAsked({ ...asked, [tier.tier]: from })}
                 />
