@@ -2,7 +2,7 @@
 // changes as the work goes on.
 import type { Observer } from "../operator/observer.ts";
 import { usageOf } from "../session/budget.ts";
-import type { Logged, SessionEvent, Stage } from "../session/events.ts";
+import type { Conclusion, Logged, SessionEvent, Stage } from "../session/events.ts";
 import { formatUsage } from "../session/usage.ts";
 import { formatDuration } from "../tasks/duration.ts";
 import { harmless, paint, warn } from "./terminal.ts";
@@ -49,7 +49,7 @@ export class Progress implements Observer, Disposable {
     else if (event.type === "engine.changed") this.#line("fallback", `${event.engine} takes over: ${event.cause}`);
     else if (event.type === "review.completed" && !(event.call && event.ruling.answer === "allow"))
       this.#line("reviewer", `${event.ruling.answer} ${oneLine(event.call ?? "the diff", 80)}`);
-    else if (event.type === "finish.refused") this.#line("refused", event.conclusion.cause);
+    else if (event.type === "finish.refused") this.#line("refused", refusalOf(event.conclusion));
     else if (event.type === "session.ended") this.#logs.delete(session);
     else this.check(event);
   }
@@ -101,6 +101,11 @@ export class Progress implements Observer, Disposable {
     const line = label.padEnd(LABEL_WIDTH) + oneLine(text, (process.stderr.columns || 80) - LABEL_WIDTH - 2);
     process.stderr.write(`\r\x1b[K${paint("dim", harmless(line), process.stderr)}`);
   }
+}
+
+/** With a guard's first finding. A check's failures have had their own line. */
+function refusalOf({ reason, cause, flags: [first] = [] }: Conclusion): string {
+  return first && reason === "guard" ? `${cause} ${oneLine(`${first.path}:${first.line} ${first.message}`, 160)}` : cause;
 }
 
 function colourOf(green: boolean): string {
