@@ -105,7 +105,9 @@ export class Progress implements Observer, Disposable {
 
 /** With a guard's first finding. A check's failures have had their own line. */
 function refusalOf({ reason, cause, flags: [first] = [] }: Conclusion): string {
-  return first && reason === "guard" ? `${cause} ${oneLine(`${first.path}:${first.line} ${first.message}`, 160)}` : cause;
+  return first && reason === "guard"
+    ? `${cause} ${oneLine(`${first.path}:${first.line} ${first.message}`, 160)}`
+    : cause;
 }
 
 function colourOf(green: boolean): string {
