@@ -10,6 +10,8 @@ import { makeBrief, type News } from "../git/brief.ts";
 import { type Channel, channelOf, isMissing, pull, push } from "../git/channel.ts";
 import { readRecord } from "../git/record.ts";
 
+const BASE_REF = "refs/cascade/base";
+
 export class Relay {
   readonly #session: Session;
   readonly #brief: Channel;
@@ -64,6 +66,8 @@ export class Relay {
   }
 
   async close(): Promise<void> {
+    // A push sends all that no ref of the remote has, and the books may never be pushed to a branch there.
+    await tryPush({ ...this.#record, ref: BASE_REF }, this.#session.started.base);
     await closeChannel(this.#record);
     await closeChannel(this.#brief);
   }
@@ -71,12 +75,17 @@ export class Relay {
 
 /** False when the remote is away. The copy then stays, to say that the ref is still to be removed. */
 export async function closeChannel(channel: Channel): Promise<boolean> {
+  const isGone = await tryPush(channel, "");
+  if (isGone) await tryGit(channel.repo, ["update-ref", "-d", channel.copy]);
+  return isGone;
+}
+
+async function tryPush(channel: Channel, commit: string): Promise<boolean> {
   try {
-    await push(channel, "");
+    await push(channel, commit);
+    return true;
   } catch (error) {
     if (error instanceof Deferral) return false;
     throw error;
   }
-  await tryGit(channel.repo, ["update-ref", "-d", channel.copy]);
-  return true;
 }

@@ -1,6 +1,7 @@
 // The brief is all that a worker is told. Its tree is the workspace, with the instructions as they are on the daemon's
 // disk. Its message has the rest, and a new brief follows whenever a person has something to say.
-import { statSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import * as z from "zod";
@@ -9,11 +10,10 @@ import { loggedSchema } from "../../session/events.ts";
 import { sessionFolder } from "../../session/open.ts";
 import { readSettingsText } from "../../tasks/front-matter.ts";
 import { normalKey } from "../../tasks/spelling.ts";
-import { makeCommit, withFiles } from "../../workspace/commits.ts";
-import { namesIn, readIfThere } from "../../workspace/files.ts";
+import { makeCommit } from "../../workspace/commits.ts";
+import { namesIn, readIfThere, removeTree } from "../../workspace/files.ts";
 import { git } from "../../workspace/git.ts";
 import { taskFolders } from "../../workspace/inbox.ts";
-import { resolveWithin } from "../../workspace/notes.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { asLine, readLines } from "./channel.ts";
 
@@ -54,36 +54,38 @@ export async function makeBrief(session: Session, news: News, earlier: string | 
   const { repo, prefix } = workspace;
   const brief: Brief = { started, prefix, overrides: sharedOverrides(workspace), ...news };
   const head = await git(repo, ["rev-parse", "HEAD"]);
-  const edits = await uncommittedInstructions(workspace);
-  const files = edits.size > 0 ? await withFiles(repo, head, edits, () => "100644") : head;
-  return makeCommit(
-    repo,
-    `${files}^{tree}`,
-    earlier ? [earlier, head] : [head],
-    `Brief a worker\n\n${asLine(brief)}\n`,
-  );
+  const parents = earlier ? [earlier, head] : [head];
+  return makeCommit(repo, await treeOnDisk(workspace, head), parents, `Brief a worker\n\n${asLine(brief)}\n`);
 }
 
 export async function readBrief(repo: string, commit: string): Promise<Brief> {
   return briefSchema.parse((await readLines(repo, "-1", commit))[0]);
 }
 
-/** Ignored files stay at home, except lessons, which may be law. */
-async function uncommittedInstructions(workspace: Workspace): Promise<Map<string, Buffer | undefined>> {
-  const { root, prefix } = workspace;
+/** `head`'s tree, with the instructions as they are on disk. Ignored files stay, except lessons, which may be law. */
+async function treeOnDisk(workspace: Workspace, head: string): Promise<string> {
+  const { root } = workspace;
   const places = [...(await taskFolders(workspace)), "lessons", "knowledge", "prompts", "cascade.yaml"];
   const listings = await Promise.all([
-    git(root, ["diff-index", "--name-only", "--relative", "-z", "HEAD", "--", ...places]),
+    git(root, ["diff", "--name-only", "--no-renames", "--relative", "-z", head, "--", ...places]),
     git(root, ["ls-files", "--others", "--exclude-standard", "-z", "--", ...places]),
     git(root, ["ls-files", "--others", "-z", "--", "lessons", "cascade.yaml"]),
   ]);
   const paths = listings.flatMap((listed) => listed.split("\0")).filter((path) => INSTRUCTION.test(path));
-  return new Map(
-    paths.map((path) => {
-      const target = resolveWithin(root, path);
-      return [prefix + path, target && statSync(target).isFile() ? readIfThere(target) : undefined];
-    }),
-  );
+  if (paths.length === 0) return `${head}^{tree}`;
+
+  const scratch = mkdtempSync(join(tmpdir(), "cascade-index-"));
+  const env = { GIT_INDEX_FILE: join(scratch, "index") };
+  try {
+    await git(root, ["read-tree", head], { env });
+    await git(root, ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], {
+      env,
+      input: paths.join("\0"),
+    });
+    return await git(root, ["write-tree"], { env });
+  } finally {
+    removeTree(scratch);
+  }
 }
 
 function sharedOverrides({ root }: Workspace): string {

@@ -109,8 +109,8 @@ export interface ActivityPackage {
   Context: { current(): ActivityContext };
 }
 
-export interface WorkflowPackage<Signal = unknown> {
-  proxyActivities<Activities>(options: {
+export interface WorkflowPackage<Activities, Signal = unknown> {
+  proxyActivities(options: {
     startToCloseTimeout: number;
     heartbeatTimeout: number;
     retry: { initialInterval: number; maximumInterval: number; maximumAttempts: number };

@@ -3,14 +3,14 @@
 import { type Activities, BRIEF_SIGNAL, type Outcome, type Ticket } from "../protocol.ts";
 import type { WorkflowPackage } from "./api.ts";
 
-const temporal: WorkflowPackage = require("@temporalio/workflow");
+const temporal: WorkflowPackage<Activities> = require("@temporalio/workflow");
 
 const REFUSALS = 5;
 /** A session that kills every worker it meets must not go round for ever. */
 const TAKEOVERS = 20;
 
 export async function session(ticket: Ticket): Promise<Outcome> {
-  const { work } = temporal.proxyActivities<Activities>({
+  const { work } = temporal.proxyActivities({
     // The session's own limits end it. Temporal only demands that there be a bound.
     startToCloseTimeout: 30 * 24 * 3600 * 1000,
     heartbeatTimeout: ticket.timeout,

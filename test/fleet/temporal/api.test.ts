@@ -13,7 +13,7 @@ import type * as Ours from ${JSON.stringify(resolve("src/fleet/temporal/api.ts")
 activity satisfies Ours.ActivityPackage;
 client satisfies Ours.ClientPackage<client.Connection>;
 worker satisfies Ours.WorkerPackage<worker.NativeConnection>;
-workflow satisfies Ours.WorkflowPackage<workflow.SignalDefinition<[string]>>;
+workflow satisfies Ours.WorkflowPackage<object, workflow.SignalDefinition<[string]>>;
 // @ts-expect-error Were the packages' types not found, this would pass too.
 worker satisfies Ours.ActivityPackage;
 `;

@@ -79,7 +79,7 @@ test("the daemon's uncommitted rules and its budget hold on a worker, and a work
   const { project, worker } = fleetOf(server, { settings, tasks: { b: { verify: "true" } } });
   project.write({
     "tasks/a.md": markdown({ priority: "high", verify: "true" }, "# Not yet committed"),
-    "lessons/readme.md": markdown({ forbid: ["README.md"] }, "# Leave the README\nIt is generated."),
+    "lessons/generated.md": markdown({ forbid: ["README.md"] }, "# Leave the README\nIt is generated."),
     "cascade.local.yaml": "limits: {cost: 3}\nprotect: [src/**]\nsandbox: {env: {HERE: only}}\n",
   });
   const model = await scriptedModel(

@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
+import type { Status } from "../../../src/operator/status.ts";
 import { send } from "../../engines/outside/mail.ts";
 import {
   API_KEY,
@@ -11,6 +12,8 @@ import {
   fileTask,
   finish,
   fleetOf,
+  say,
+  scriptedModel,
 } from "../../support/index.ts";
 import { conversation, expectOneResultEach, gate, logOf, outbox, printed } from "./scenes.ts";
 
@@ -99,11 +102,18 @@ test("the daemon is killed, and the next picks up a workflow that runs and one t
   await killed.kill("SIGKILL");
   early.open();
   await printed(worker, "concluded");
-  const daemon = team.project.start(["daemon"]);
+  const daemon = team.project.start(["daemon", "--port", "0"]);
   await printed(daemon, "early verified");
+  const [{ session }] = (await team.project.json<Status>(["status"])).sessions;
+  const live = await fetch(`${/http:\S+/.exec(daemon.printed.stdout)}/api/sessions/${session}/events`, {
+    headers: { authorization: `Bearer ${team.project.read(".cascade/token").trim()}` },
+  });
   late.open();
   await printed(daemon, "late verified");
 
+  const shown = await live.text();
+  expect(shown).toMatch(/only has the session.*echo once.*Finished\..*session\.ended/s);
+  expect(shown).not.toContain("cut off");
   expectOneResultEach(team, ["early", "late"]);
   expect(model.requests).toHaveLength(4);
   expect(worker.printed.stdout.match(/ took /g)).toHaveLength(2);
@@ -133,6 +143,35 @@ test.each([
   expect(team.project.git("show", "cascade/leap:count.txt")).toBe("once");
   await Promise.all([daemon.kill(), worker.kill()]);
   await own.kill();
+});
+
+const AGENT = `const messages = [{ role: "user", content: require("fs").readFileSync(process.env.CASCADE_PROMPT_FILE, "utf8") }];
+(async () => {
+  for (;;) {
+    const body = JSON.stringify({ model: "m", max_tokens: 99, messages });
+    const headers = { "x-api-key": process.env.ANTHROPIC_API_KEY, "content-type": "application/json" };
+    const { content } = await (await fetch(process.env.ANTHROPIC_BASE_URL + "/v1/messages", { method: "POST", headers, body })).json();
+    if (content[0].type !== "tool_use") return;
+    require("child_process").execSync(content[0].input.command);
+    messages.push({ role: "assistant", content }, { role: "user", content: [{ type: "tool_result", tool_use_id: content[0].id, content: "ok" }] });
+  }
+})();`;
+
+test("an outside program's files are saved between its steps, and its successor starts from them", async () => {
+  const settings = { engine: "mine", engines: { mine: { command: "node agent.js", api: "messages" } } };
+  const team = fleetOf(server, { settings, files: { "agent.js": AGENT }, tasks: { leap: BUG_TASK } });
+  const middle = gate(say("Done."));
+  const model = await scriptedModel(bash(FIX), middle.step);
+  const first = await team.worker("first", { model });
+  const run = team.project.run();
+  await middle.reached();
+
+  await first.kill();
+  const second = await team.worker("second", { model });
+
+  expect(await run).toMatchObject({ outcome: "verified", evidence: "proved" });
+  expect(model.requests[2].prompt).toMatch(/The change so far:.*\+exports\.isLeap/s);
+  await second.kill();
 });
 
 test("a worker that is told to stop passes its session on without waiting for the timeout", async () => {
