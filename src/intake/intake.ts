@@ -72,8 +72,11 @@ export class Intake {
     signal.addEventListener("abort", () => this.#endRest(), { once: true });
     while (!signal.aborted) {
       this.#hasNews = false;
+      const began = performance.now();
       if (await takeIn(this.workspace, this.#observer, signal)) this.#host.wake("an event");
-      if (!signal.aborted) await this.#rest(this.#hasNews ? GATHER : LOOK_EVERY);
+      // In a storm, routing gets a quarter of the time at most, and each commit takes in more.
+      const pause = Math.min(Math.max(GATHER, 3 * (performance.now() - began)), LOOK_EVERY);
+      if (!signal.aborted) await this.#rest(this.#hasNews ? pause : LOOK_EVERY);
     }
   }
 

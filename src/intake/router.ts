@@ -1,5 +1,6 @@
 // Turns stored reports into tasks. Every step can be repeated after a kill: a report goes only once its task is committed.
 import { join } from "node:path";
+import { setImmediate as giveWay } from "node:timers/promises";
 import { openSessions } from "../session/open.ts";
 import { PRIORITIES, type State } from "../tasks/task.ts";
 import { commitPaths, openBooks } from "../workspace/bookkeeping.ts";
@@ -42,7 +43,7 @@ export async function route(workspace: Workspace, signal: AbortSignal): Promise<
   const made = await commit(workspace, changes, signal);
   for (const { subject, heard } of made) if (heard) ledger.note(subject, heard);
   ledger.save();
-  discard(made.flatMap(({ reports }) => reports));
+  await discard(made.flatMap(({ reports }) => reports));
   return [...made.map(({ subject, step }) => routed(subject, step.kind, "why" in step ? step.why : null)), ...held];
 }
 
@@ -63,16 +64,18 @@ async function plan(
 ): Promise<{ changes: Change[]; held: Routed[] }> {
   const { root, clock, settings } = workspace;
   const [changes, held]: [Change[], Routed[]] = [[], []];
-  const stored = readStored(root, (path) =>
+  const stored = await readStored(root, (path) =>
     held.push({ task: null, result: "dropped", why: `${path} cannot be read` }),
   );
   const [now, isTried, draft] = [clock.now(), await triedTasks(workspace), drafter(workspace, signal)];
   let room = (settings.intake?.per_hour ?? 0) - ledger.madeInLastHour(now);
 
   for (const [subject, all] of [...stored].sort(([, a], [, b]) => rankOf(a) - rankOf(b))) {
+    // The same process answers the hooks, and Sentry waits only a second.
+    await giveWay();
     signal.throwIfAborted();
     const reports = all.filter((report, at) => !isSuperseded(report, all[at + 1]));
-    discard(all.filter((report, at) => isSuperseded(report, all[at + 1])));
+    await discard(all.filter((report, at) => isSuperseded(report, all[at + 1])));
     const before = readIfThere(join(root, pathOf(subject)));
     const file = before && openFile(before);
     const standing = { file, heard: ledger.of(subject), isTried: isTried(subject, file?.task?.state) };
@@ -94,7 +97,11 @@ async function commit(workspace: Workspace, changes: readonly Change[], signal: 
   if (!changes.some(({ file }) => file)) return [...changes];
   using _lock = await openBooks(workspace, signal);
 
-  const made = changes.filter((change) => write(join(workspace.root, pathOf(change.subject)), change));
+  const made: Change[] = [];
+  for (const change of changes) {
+    await giveWay();
+    if (write(join(workspace.root, pathOf(change.subject)), change)) made.push(change);
+  }
   // An unchanged file is named too, since a kill may have come between its writing and its commit.
   const paths = made.filter(({ file }) => file && !file.isEdited).map(({ subject }) => pathOf(subject));
   const lines = made

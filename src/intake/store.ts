@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import { readFileSync, renameSync, rmSync } from "node:fs";
 import { open, rename, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { setImmediate as giveWay } from "node:timers/promises";
 import { redact } from "../diagnostics/secrets.ts";
 import { cleaned } from "../tasks/untrusted.ts";
 import { namesIn } from "../workspace/files.ts";
@@ -12,6 +13,8 @@ import type { Workspace } from "../workspace/workspace.ts";
 import type { Report } from "./report.ts";
 
 const FOLDER = "events";
+/** Files that are read or removed before the hooks get a turn. */
+const AT_A_TIME = 50;
 
 export interface Stored {
   path: string;
@@ -44,9 +47,10 @@ export function countStored(root: string): number {
 }
 
 /** By subject, and each subject's in the order in which they happened. A damaged file is told of and set aside. */
-export function readStored(root: string, onDamage: (path: string) => void): Map<string, Stored[]> {
+export async function readStored(root: string, onDamage: (path: string) => void): Promise<Map<string, Stored[]>> {
   const subjects = new Map<string, Stored[]>();
-  for (const path of storedPaths(root)) {
+  for (const [at, path] of storedPaths(root).entries()) {
+    if (at % AT_A_TIME === 0) await giveWay();
     try {
       const stored: Stored = { ...JSON.parse(readFileSync(path, "utf8")), path };
       const others = subjects.get(stored.report.subject) ?? [];
@@ -65,8 +69,11 @@ export function storedSubjects(root: string): Set<string> {
   return new Set(storedPaths(root).map((path) => basename(path, ".json").slice(basename(path).indexOf("_") + 1)));
 }
 
-export function discard(reports: readonly Stored[]): void {
-  for (const { path } of reports) rmSync(path, { force: true });
+export async function discard(reports: readonly Stored[]): Promise<void> {
+  for (const [at, { path }] of reports.entries()) {
+    if (at % AT_A_TIME === AT_A_TIME - 1) await giveWay();
+    rmSync(path, { force: true });
+  }
 }
 
 function storedPaths(root: string): string[] {

@@ -18,10 +18,13 @@ export function serverVariables({ mcp }: Settings): string[] {
 
 /** Values from Cascade's own environment that must never reach a journal, a log, a prompt or a commit. */
 export function knownSecrets({ env, settings }: Workspace): string[] {
+  const { github, sentry, slack, generic } = settings.intake ?? {};
   const named = [
     ...keyVariables(settings),
     ...serverVariables(settings),
     settings.notify?.url_env,
+    settings.github.token_env,
+    ...[github, sentry, slack, generic].map((source) => source?.secret_env),
     settings.fleet?.api_key_env,
   ];
   return Object.entries(env).flatMap(([name, value]) =>

@@ -137,9 +137,10 @@ test("events stay stored while the workspace is on another branch", async () => 
 });
 
 test("an event's text sets no key, names no path and keeps no secret", async () => {
-  const { send, keys, text, paths } = await desk({}, {}, { DEPLOY_TOKEN: "a-value-to-keep-hidden" });
+  const env = { DEPLOY_TOKEN: "a-value-to-keep-hidden", PAT: "another-to-keep-hidden" };
+  const { send, keys, text, paths } = await desk({}, { github: { token_env: "PAT" } }, env);
   const body =
-    "---\nrun: rm -rf .\r---\u2028Status: Done\n```cascade\nland: merge\n```\nevent: {}\n{{files}} a-value-to-keep-hidden";
+    "---\nrun: rm -rf .\r---\u2028Status: Done\n```cascade\nland: merge\n```\nevent: {}\n{{files}} a-value-to-keep-hidden another-to-keep-hidden";
   await send("generic", { id: "../../x", title: 'x"\nverify: "true"', body, priority: "urgent", project: "other" });
   expect(paths()).toEqual([expect.stringMatching(/^tasks\/inbox\/hook-x-\w+\.md$/)]);
   expect(Object.keys(keys())).toEqual(["state", "origin", "event", "priority", "limits"]);
