@@ -40,6 +40,8 @@ export async function record(session: Session, conclusion: Conclusion): Promise<
   const isRecorded = log.last("session.resumed") && (await readSessionEntry(workspace, journal));
   // Once the entry is there, a person may have dealt with the branch.
   if (!isRecorded) await keepWork(session, conclusion);
+  // Rooms full of dependencies take long to remove, and everyone else would be waiting for the lock.
+  removeTree(site.folder);
   using _lock = await openBooks(workspace, site.signal);
 
   const task = (await readOwnTask(session))?.task;

@@ -23,3 +23,10 @@ test("a test may follow a renamed module, which proves nothing", async () => {
 
   expect(await project.run({ model })).toMatchObject({ outcome: "verified", evidence: "checked" });
 });
+
+test("a person who watches the run sees what a guard found", async () => {
+  const project = workspace({ tasks: { leap: BUG_TASK } });
+  const model = await scriptedModel(bash("echo '// @ts-nocheck' > src/new.js"), finish());
+  const { stderr } = await project.cascade(["run"], { model });
+  expect(stderr).toMatch(/refused +The suppressions guard refused the change\. src\/new\.js:1 This silences/);
+});
