@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { constants } from "node:os";
 import { messageOf, UsageError } from "../workspace/errors.ts";
 import { warn } from "./terminal.ts";
@@ -19,6 +20,8 @@ export class Interrupted extends Error {
 /** Aborts on Ctrl-C or SIGTERM. A second one exits at once. */
 export function shutdownSignal(): AbortSignal {
   const controller = new AbortController();
+  // Every session under way listens, and a fleet has many.
+  setMaxListeners(0, controller.signal);
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
     process.on(name, () => {
       const interrupted = new Interrupted(name);

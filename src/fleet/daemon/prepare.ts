@@ -1,10 +1,10 @@
 // A fleet's loose ends: tasks are held while nobody could take them, so that no session is opened only to be deferred.
 import { existsSync } from "node:fs";
-import { endTrouble, noteTrouble, queueSubject } from "../../operator/troubles.ts";
+import { noteTrouble, queueSubject } from "../../operator/troubles.ts";
 import { openSessions } from "../../session/open.ts";
 import { HOUR, MINUTE } from "../../tasks/duration.ts";
 import { git } from "../../workspace/git.ts";
-import { allProjects } from "../../workspace/project.ts";
+import { allProjects, OWN } from "../../workspace/project.ts";
 import type { FleetSettings } from "../../workspace/settings/fleet.ts";
 import { readCache, writeCache } from "../../workspace/state.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -16,9 +16,8 @@ const LAST_SWEEP = "fleet-swept.json";
 
 export async function prepare(workspace: Workspace, fleet: FleetSettings, signal: AbortSignal): Promise<void> {
   for (const { projects, trouble } of await queuesOf(workspace, fleet, signal)) {
-    const subject = queueSubject(workspace, projects[0] ?? "");
+    const subject = queueSubject(workspace, projects[0] ?? OWN);
     if (trouble) noteTrouble(workspace, subject, { reason: "service", cause: trouble }, MINUTE);
-    else endTrouble(workspace, subject);
   }
 
   const { root, clock } = workspace;

@@ -1,6 +1,7 @@
+import { endTrouble, queueSubject } from "../../operator/troubles.ts";
 import { messageOf } from "../../workspace/errors.ts";
 import { packageVersion } from "../../workspace/package.ts";
-import { allProjects } from "../../workspace/project.ts";
+import { allProjects, OWN } from "../../workspace/project.ts";
 import type { FleetSettings } from "../../workspace/settings/fleet.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { type Poller, Server } from "../temporal/server.ts";
@@ -17,7 +18,7 @@ export function queueOf({ settings }: Workspace, fleet: FleetSettings, project: 
   return settings.projects[project]?.queue ?? fleet.queue;
 }
 
-/** The workspace's task queues, as the server sees them now. */
+/** The workspace's task queues, as the server sees them now. One that is served no longer holds its tasks. */
 export function queuesOf(workspace: Workspace, fleet: FleetSettings, signal?: AbortSignal): Promise<QueueStatus[]> {
   const projects = new Map<string, string[]>();
   for (const { name } of allProjects(workspace)) {
@@ -28,7 +29,9 @@ export function queuesOf(workspace: Workspace, fleet: FleetSettings, signal?: Ab
   async function look([name, projects]: [string, string[]]): Promise<QueueStatus> {
     try {
       const workers = await new Server(fleet, workspace.env, signal).workers(name);
-      return { name, projects, workers, trouble: whyUnserved(fleet, name, workers) ?? null };
+      const trouble = whyUnserved(fleet, name, workers) ?? null;
+      if (!trouble) endTrouble(workspace, queueSubject(workspace, projects[0] ?? OWN));
+      return { name, projects, workers, trouble };
     } catch (error) {
       signal?.throwIfAborted();
       return { name, projects, workers: [], trouble: messageOf(error) };

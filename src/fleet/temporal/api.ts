@@ -15,7 +15,6 @@ export interface Connection {
       pollers: { identity?: Maybe<string>; lastAccessTime?: Maybe<{ seconds?: unknown }> }[];
     }>;
   };
-  withDeadline<Result>(deadline: number, call: () => Promise<Result>): Promise<Result>;
   withAbortSignal<Result>(signal: AbortSignal, call: () => Promise<Result>): Promise<Result>;
 }
 

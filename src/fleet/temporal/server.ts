@@ -1,6 +1,7 @@
 // What Cascade asks of a Temporal server. Any failure is a deferral that names the server.
 import * as z from "zod";
-import { MINUTE, SECOND } from "../../tasks/duration.ts";
+import { TIMED_OUT, within } from "../../session/deadline.ts";
+import { formatDuration, MINUTE, SECOND } from "../../tasks/duration.ts";
 import { digest } from "../../workspace/digest.ts";
 import { DEFERRAL_REASONS, Deferral, messageOf } from "../../workspace/errors.ts";
 import type { FleetSettings } from "../../workspace/settings/fleet.ts";
@@ -119,9 +120,11 @@ export class Server {
   }
 
   async #ask<Result>(call: () => Promise<Result>): Promise<Result> {
-    const connection = this.#connection;
     try {
-      return await connection.withAbortSignal(this.#signal, () => connection.withDeadline(Date.now() + PATIENCE, call));
+      // The package never removes its listener from a signal, so each call has a signal of its own.
+      const answer = await within(PATIENCE, this.#signal, (signal) => this.#connection.withAbortSignal(signal, call));
+      if (answer === TIMED_OUT) throw new Error(`no answer in ${formatDuration(PATIENCE)}`);
+      return answer;
     } catch (error) {
       this.#signal.throwIfAborted();
       throw unanswered(this.#fleet, error);

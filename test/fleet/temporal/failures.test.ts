@@ -49,6 +49,7 @@ test("a worker is killed in a call, and another goes on with the files, repeatin
   expect(result).toMatchObject({ status: 0, outcome: "verified", evidence: "proved", usage: { steps: 5 } });
   expectOneResultEach(team, ["leap"]);
   expect(sent()).toEqual(["ada", "hang"]);
+  expect(result.stderr + second.printed.stderr).not.toContain("Warning");
   expect(model.requests[3].latest).toMatch(/Interrupted.*moved to a new checkout/s);
   expect(model.requests[4].latest).toMatch(/once\ninstalled\nls: .*README.md.*\n 00 ff/);
   expect(team.project.git("diff", "--name-status", "main...cascade/leap").split(/\s+/).join(" ")).toBe(
