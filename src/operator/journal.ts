@@ -7,13 +7,15 @@ import { idOf } from "../workspace/journal/names.ts";
 import { listEntries, readEntries } from "../workspace/journal/read.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
+const SPARE = 50;
+
 /** The latest entries, oldest first: those that ended after `since`, or else the last `count`. */
 export async function recentEntries(
   workspace: Workspace,
   range: { since: number } | { count: number },
 ): Promise<Entry[]> {
   const paths = await listEntries(workspace);
-  if ("count" in range) return (await readEntries(workspace, paths.slice(-range.count * 3))).slice(-range.count);
+  if ("count" in range) return latestOf(workspace, paths, range.count);
 
   // An entry is filed under the day its session began, which may be long before it ended.
   const firstDay = dayOf(range.since - 7 * 86_400_000, workspace.timezone);
@@ -22,6 +24,13 @@ export async function recentEntries(
     paths.filter((path) => idOf(path) >= firstDay),
   );
   return entries.filter(({ facts }) => Date.parse(facts.ended) >= range.since);
+}
+
+/** More are read than are wanted, since files sort by when a session began, and some may not be Cascade's. */
+async function latestOf(workspace: Workspace, paths: readonly string[], count: number): Promise<Entry[]> {
+  const near = await readEntries(workspace, paths.slice(-count - SPARE));
+  const isEnough = near.length >= count || paths.length <= count + SPARE;
+  return (isEnough ? near : await readEntries(workspace, paths.slice(-count * 3 - SPARE))).slice(-count);
 }
 
 function isNamed(path: string, name: string): boolean {

@@ -110,3 +110,25 @@ test("a question is answered, a call allowed and a proposal released, each in pl
   await button(card(page, "Name the months"), "Approve").click();
   await isTold(page, "takes its place in the cascade");
 });
+
+test("a long diff and a long list are drawn a part at a time, and all of each can be reached", async () => {
+  const waiting = Array.from({ length: 12 }, (_, at) => [
+    `part-${at + 10}`,
+    { state: "waiting", waiting_for: "a name" },
+  ]);
+  const project = workspace({ tasks: { ...Object.fromEntries(waiting), count: { run: "seq 1200 > numbers.txt" } } });
+  await project.run();
+  const page = await visit(await serve(project));
+
+  await sees(page, "+1200");
+  expect(await page.locator("ins").count()).toBe(0);
+  await page.locator("summary", { hasText: "numbers.txt" }).press("Enter");
+  await button(page, "Show more (200 left)").click();
+  await sees(page.locator("ins").last(), "1200");
+
+  await button(page, "Show more (2 left)").click();
+  await button(card(page, "Do part-21"), "Answer…").click();
+  await page.locator("textarea:focus").fill("Call it Leap.");
+  await button(page, "Answer").click();
+  await isTold(page, "part-21 is todo again");
+});

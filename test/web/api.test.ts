@@ -147,3 +147,9 @@ test("a lesson is saved and committed with its own line ends, but never over a n
   expect(late).toMatchObject({ status: 409, text: expect.stringContaining("has changed since") });
   expect(project.read("lessons/years.md")).toContain("Mine.");
 });
+
+test("with a daemon serving, cascade ui prints a link to that, and ends", async () => {
+  const idle = workspace();
+  const daemon = await serve(idle, { command: "daemon" });
+  expect(await idle.json(["ui"])).toMatchObject({ link: `${daemon.url}/sign-in?token=${daemon.token}` });
+});
