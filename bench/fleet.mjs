@@ -11,7 +11,7 @@ import { kit } from "./data/kit.mjs";
 
 const { bash, cleanUp, devServer, eventually, finish, fleetOf, repliesIn, scratchFolder, scriptedModel } = kit;
 const TASKS = 8;
-const STEPS = 12;
+const STEPS = 20;
 const TARGET = 3.2;
 
 /** Milliseconds on the processors, of a process and of the children that it has waited for. */

@@ -2,6 +2,7 @@
 import { hasWorked, type Session } from "../../operator/session.ts";
 import { Parked } from "../../session/approvals.ts";
 import type { Conclusion } from "../../session/events.ts";
+import { SECOND } from "../../tasks/duration.ts";
 import { Deferral } from "../../workspace/errors.ts";
 import { packageVersion } from "../../workspace/package.ts";
 import type { FleetSettings } from "../../workspace/settings/fleet.ts";
@@ -16,6 +17,8 @@ import { adoptTroubles, holdAfterRefusal } from "./troubles.ts";
 
 /** In glances: how often a session that no worker has looks whether any is left. */
 const ASK_FOR_WORKERS = 10;
+/** Fetches are most of what a running session costs the daemon, and only the live view gains by them. */
+const COPY_EVERY = 3 * SECOND;
 
 interface Dispatch {
   session: Session;
@@ -74,15 +77,18 @@ async function attach({ session, fleet, queue, server, relay, news }: Dispatch):
 async function follow(dispatch: Dispatch, run: Run): Promise<Outcome> {
   const { session, fleet, queue, server, relay, news } = dispatch;
   const { signal } = session.site;
-  const last = { beat: "", brief: "" };
+  const last = { beat: "", brief: "", copied: -Infinity };
 
   async function glance(): Promise<RunState | undefined> {
     const state = await server.describe(run);
-    if (state?.status !== "RUNNING" || state.beat !== last.beat) await relay.copyLog();
-    if (state?.status !== "RUNNING") return state;
+    if (state?.status !== "RUNNING") return relay.copyLog().then(() => state);
+    if (state.beat !== last.beat && performance.now() - last.copied >= COPY_EVERY) {
+      await relay.copyLog();
+      Object.assign(last, { beat: state.beat, copied: performance.now() });
+    }
     const brief = await relay.tell(news());
     if (brief !== state.brief && brief !== last.brief) await server.announce(run, brief);
-    Object.assign(last, { beat: state.beat, brief });
+    last.brief = brief;
     return state;
   }
 

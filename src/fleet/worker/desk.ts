@@ -79,8 +79,10 @@ async function checkOut(clone: string, folder: string, commit: string): Promise<
   writeFileSync(join(own, "HEAD"), `${commit}\n`);
   rmSync(join(own, "index.lock"), { force: true });
   const env = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
-  await git(folder, ["read-tree", "-u", "--reset", "--no-recurse-submodules", commit], { env });
-  await git(folder, ["clean", "-ffdxq", "--exclude=.cascade"], { env });
+  // Named outright, so that git can never climb out of a damaged desk and reset the clone's own files.
+  const place = ["--git-dir=.git", "--work-tree=."];
+  await git(folder, [...place, "read-tree", "-u", "--reset", "--no-recurse-submodules", commit], { env });
+  await git(folder, [...place, "clean", "-ffdxq", "--exclude=.cascade"], { env });
   if (existsSync(join(folder, ".gitmodules"))) await linkSubmodules(clone, folder, commit);
 }
 
