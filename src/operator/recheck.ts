@@ -28,7 +28,7 @@ export async function recheck(workspace: Workspace, name: string, oversight: Ove
   if (checks.length === 0) return refused("That session had no checks.");
 
   const project = projectNamed(workspace, facts.project);
-  using site = await openScratchSite({
+  await using site = await openScratchSite({
     workspace,
     project,
     base: facts.base,

@@ -6,12 +6,12 @@ import { blackboardOf } from "../session/memos.ts";
 import { markClosed, sessionFolder } from "../session/open.ts";
 import { isClosed, type State } from "../tasks/task.ts";
 import { keepBooks, openBooks } from "../workspace/bookkeeping.ts";
-import { removeTree } from "../workspace/files.ts";
 import { formatEntry, type SessionFacts } from "../workspace/journal/entry.ts";
 import { entryPath } from "../workspace/journal/names.ts";
 import { outcomeSchema } from "../workspace/journal/outcome.ts";
 import { readSessionEntry } from "../workspace/journal/read.ts";
 import { limitsOf } from "../workspace/project.ts";
+import { removeTree } from "../workspace/remove-tree.ts";
 import { type Aftermath, aftermathOf } from "./aftermath.ts";
 import { readOwnTask } from "./assignment.ts";
 import { noteQuietRun } from "./attempts.ts";
@@ -41,7 +41,7 @@ export async function record(session: Session, conclusion: Conclusion): Promise<
   // Once the entry is there, a person may have dealt with the branch.
   if (!isRecorded) await keepWork(session, conclusion);
   // Rooms full of dependencies take long to remove, and everyone else would be waiting for the lock.
-  removeTree(site.folder);
+  await removeTree(site.folder, site.signal);
   using _lock = await openBooks(workspace, site.signal);
 
   const task = (await readOwnTask(session))?.task;
@@ -93,11 +93,12 @@ function usedModel({ log, started }: Session): boolean {
 }
 
 /** A session that did and spent nothing leaves no entry, no commit and no log. */
-function closeQuietly(session: Session, conclusion: Conclusion): SessionResult {
-  const { id, workspace, started, log } = session;
+async function closeQuietly(session: Session, conclusion: Conclusion): Promise<SessionResult> {
+  const { id, workspace, started, log, site } = session;
+  await removeTree(site.folder, site.signal);
   if (conclusion.outcome === "unchanged") noteQuietRun(workspace, started.task.id, started.at);
   close(session, null);
-  removeTree(sessionFolder(workspace.root, id));
+  await removeTree(sessionFolder(workspace.root, id));
   return {
     session: id,
     task: started.task.id,
@@ -112,9 +113,8 @@ function closeQuietly(session: Session, conclusion: Conclusion): SessionResult {
   };
 }
 
-function close({ id, workspace, log, site }: Session, journal: string | null): void {
+function close({ id, workspace, log }: Session, journal: string | null): void {
   if (!log.last("session.ended")) log.append({ type: "session.ended", journal });
-  removeTree(site.folder);
   markClosed(workspace.root, id);
 }
 

@@ -84,7 +84,7 @@ export async function approve(
   }
 
   const { project, entry, branch, commit } = waiting;
-  using site = await openScratchSite({
+  await using site = await openScratchSite({
     workspace,
     project,
     base: entry.facts.base,

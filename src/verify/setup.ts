@@ -6,7 +6,7 @@ import type { Sandbox } from "../sandbox/sandbox.ts";
 import { capture } from "../session/capture.ts";
 import { makeRoom } from "../workspace/checkout.ts";
 import { digest } from "../workspace/digest.ts";
-import { removeTree } from "../workspace/files.ts";
+import { removeTree } from "../workspace/remove-tree.ts";
 import { stateDir } from "../workspace/state.ts";
 import { enterRoom, type Reach, type Site } from "./site.ts";
 
@@ -101,7 +101,7 @@ export async function runSetup(site: Site, commit: string, reach: Reach = {}): P
     built = await runOrFail(site, sandbox, PACK, "What setup made could not be packed.");
   }
   keep(join(room, "setup.tar"), await archiveOf(site, commit));
-  removeTree(room);
+  await removeTree(room, signal);
   return built.split("\n").filter(Boolean);
 }
 

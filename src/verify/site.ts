@@ -3,10 +3,10 @@ import { openSandbox } from "../sandbox/open.ts";
 import type { Sandbox, SandboxSpec } from "../sandbox/sandbox.ts";
 import type { SessionEvent } from "../session/events.ts";
 import { type Listing, listFiles } from "../workspace/commits.ts";
-import { removeTree } from "../workspace/files.ts";
 import { type Layout, layoutOf } from "../workspace/layout.ts";
-import { type Lock, tryLock } from "../workspace/lock.ts";
+import { tryLock } from "../workspace/lock.ts";
 import { allProjects, type Project } from "../workspace/project.ts";
+import { removeTree } from "../workspace/remove-tree.ts";
 import { knownSecrets } from "../workspace/secrets.ts";
 import { stateDir } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
@@ -48,14 +48,14 @@ export async function openSite(name: string, options: SiteOptions): Promise<Site
 }
 
 /** A site outside any session. Its lock, of the same name, tells that it is in use. */
-export async function openScratchSite(options: SiteOptions): Promise<Site & Lock> {
+export async function openScratchSite(options: SiteOptions): Promise<Site & AsyncDisposable> {
   const name = `scratch-${process.pid}-${Math.random().toString(36).slice(2, 8)}`;
   const lock = tryLock(options.workspace.root, name);
   const site = await openSite(name, options);
   return {
     ...site,
-    [Symbol.dispose]() {
-      removeTree(site.folder);
+    async [Symbol.asyncDispose]() {
+      await removeTree(site.folder);
       lock?.[Symbol.dispose]();
     },
   };

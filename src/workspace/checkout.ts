@@ -4,8 +4,8 @@ import { copyFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { listFiles, resolveCommit, SUBMODULE_MODE } from "./commits.ts";
 import { Deferral } from "./errors.ts";
-import { removeTree } from "./files.ts";
 import { git } from "./git.ts";
+import { removeTree } from "./remove-tree.ts";
 import { fillStore } from "./store.ts";
 
 /** What tools leave behind when they run, which is never anybody's work. */
@@ -29,7 +29,7 @@ const BARE_CONFIG = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" }
 /** Fills a new room with the files of `commit`. Git in there shows them as changes since `head`. */
 export async function makeRoom(room: string, repo: string, commit: string, head = commit): Promise<void> {
   const [work, store] = [join(room, "work"), join(room, "git")];
-  removeTree(room);
+  await removeTree(room);
   mkdirSync(join(room, "home"), { recursive: true });
   await checkOut(repo, commit, store, work, join(dirname(room), "seed"));
 

@@ -38,21 +38,3 @@ export function namesIn(folder: string): string[] {
     throw error;
   }
 }
-
-/** Removes a folder even where a tool made its contents read-only, as Go does. Links are not followed. */
-export function removeTree(folder: string): void {
-  try {
-    rmSync(folder, { recursive: true, force: true, maxRetries: 2 });
-  } catch (error) {
-    if (!hasCode(error, "EACCES", "EPERM", "ENOTEMPTY")) throw error;
-    makeWritable(folder);
-    rmSync(folder, { recursive: true, force: true });
-  }
-}
-
-function makeWritable(folder: string): void {
-  chmodSync(folder, 0o700);
-  for (const entry of readdirSync(folder, { withFileTypes: true })) {
-    if (entry.isDirectory()) makeWritable(join(folder, entry.name));
-  }
-}

@@ -1,8 +1,10 @@
 // A room's own repository: the recent history of one commit, and nothing else of the project's.
-import { constants, copyFileSync, existsSync, mkdirSync, mkdtempSync, renameSync, writeFileSync } from "node:fs";
+import { constants, existsSync, mkdirSync, mkdtempSync, renameSync, writeFileSync } from "node:fs";
+import { copyFile } from "node:fs/promises";
 import { join } from "node:path";
-import { hasCode, namesIn, readIfThere, removeTree } from "./files.ts";
+import { hasCode, namesIn, readIfThere } from "./files.ts";
 import { git } from "./git.ts";
+import { removeTree } from "./remove-tree.ts";
 
 const FETCH = [
   ...["--git-dir=.", "-c", "protocol.version=2", "fetch", "--depth=50"],
@@ -20,27 +22,27 @@ const TIP = "refs/heads/fetched";
  */
 export async function fillStore(store: string, repo: string, commit: string, seed?: string): Promise<void> {
   const seeded = seed && readIfThere(join(seed, TIP))?.toString().trim();
-  if (seed && seeded) copyHistory(seed, store, seeded);
+  if (seed && seeded) await copyHistory(seed, store, seeded);
   if (seeded !== commit) await git(store, [...FETCH, repo, commit]);
-  if (seed && !seeded) keepSeed(store, seed, commit);
+  if (seed && !seeded) await keepSeed(store, seed, commit);
 }
 
-function keepSeed(store: string, seed: string, commit: string): void {
+async function keepSeed(store: string, seed: string, commit: string): Promise<void> {
   const draft = mkdtempSync(`${seed}-`);
-  copyHistory(store, draft, commit);
+  await copyHistory(store, draft, commit);
   try {
     renameSync(draft, seed);
   } catch (error) {
-    removeTree(draft);
+    await removeTree(draft);
     if (!hasCode(error, "ENOTEMPTY", "EEXIST")) throw error;
   }
 }
 
 /** Copies, never links: a sandbox may write to its own store. */
-function copyHistory(from: string, to: string, commit: string): void {
+async function copyHistory(from: string, to: string, commit: string): Promise<void> {
   for (const folder of ["objects/pack", "refs/heads"]) mkdirSync(join(to, folder), { recursive: true });
   const packs = namesIn(join(from, "objects/pack")).map((name) => `objects/pack/${name}`);
   for (const file of [...packs, "shallow"].filter((name) => existsSync(join(from, name))))
-    copyFileSync(join(from, file), join(to, file), constants.COPYFILE_FICLONE);
+    await copyFile(join(from, file), join(to, file), constants.COPYFILE_FICLONE);
   writeFileSync(join(to, TIP), `${commit}\n`);
 }

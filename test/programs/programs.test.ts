@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, inject, test } from "vitest";
 import { readLog } from "../../src/session/log.ts";
-import { removeTree } from "../../src/workspace/files.ts";
+import { removeTree } from "../../src/workspace/remove-tree.ts";
 import { scriptedReviewer } from "../operator/reviewer/scripted.ts";
 import { eventually, httpError, markdown, reply, SILENCE, say } from "../support/index.ts";
 import { DRIVERS, example, KEY, pathWithout } from "./drivers.ts";
@@ -131,7 +131,7 @@ describe.each(DRIVERS)("$engine", ({ engine, shell, serve, subscriptionHeaders }
     await first.kill("SIGKILL");
     const [session] = readdirSync(join(project.path, ".cascade/checkouts"));
     for (const own of [".claude", ".codex"])
-      removeTree(join(project.path, `.cascade/checkouts/${session}/work/home`, own));
+      await removeTree(join(project.path, `.cascade/checkouts/${session}/work/home`, own));
 
     expect(await project.run({ env })).toMatchObject({ outcome: "verified" });
     expect(requests.at(-1)?.prompt).toMatch(/Three people split[\s\S]*The change so far/);

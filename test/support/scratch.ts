@@ -1,7 +1,7 @@
 import { mkdtempSync, realpathSync } from "node:fs";
-import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { removeTree } from "../../src/workspace/remove-tree.ts";
 
 const pending: Array<() => unknown> = [];
 
@@ -27,6 +27,6 @@ export async function cleanUp(): Promise<void> {
 export function scratchFolder(): string {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "cascade-test-")));
   if (process.env.KEEP_SCRATCH) console.error(`Keeping ${folder}`);
-  else atCleanUp(() => rm(folder, { recursive: true, force: true, maxRetries: 3 }));
+  else atCleanUp(() => removeTree(folder));
   return folder;
 }

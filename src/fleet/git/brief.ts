@@ -11,9 +11,10 @@ import { sessionFolder } from "../../session/open.ts";
 import { readSettingsText } from "../../tasks/front-matter.ts";
 import { normalKey } from "../../tasks/spelling.ts";
 import { makeCommit } from "../../workspace/commits.ts";
-import { namesIn, readIfThere, removeTree } from "../../workspace/files.ts";
+import { namesIn, readIfThere } from "../../workspace/files.ts";
 import { git } from "../../workspace/git.ts";
 import { taskFolders } from "../../workspace/inbox.ts";
+import { removeTree } from "../../workspace/remove-tree.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { asLine, readLines } from "./channel.ts";
 
@@ -84,7 +85,7 @@ async function treeOnDisk(workspace: Workspace, head: string): Promise<string> {
     });
     return await git(root, ["write-tree"], { env });
   } finally {
-    removeTree(scratch);
+    await removeTree(scratch);
   }
 }
 

@@ -6,10 +6,11 @@ import { garbageFiles } from "../../operator/garbage/files.ts";
 import { sessionFolder } from "../../session/open.ts";
 import { listFiles, SUBMODULE_MODE } from "../../workspace/commits.ts";
 import { Deferral } from "../../workspace/errors.ts";
-import { readIfThere, removeTree, writeAtomically } from "../../workspace/files.ts";
+import { readIfThere, writeAtomically } from "../../workspace/files.ts";
 import { git } from "../../workspace/git.ts";
 import { type Lock, tryLock } from "../../workspace/lock.ts";
 import { OWN, type Project, projectNamed } from "../../workspace/project.ts";
+import { removeTree } from "../../workspace/remove-tree.ts";
 import { parseSettings } from "../../workspace/settings/parse.ts";
 import type { Settings } from "../../workspace/settings/schema.ts";
 import { stateDir } from "../../workspace/state.ts";
@@ -53,8 +54,8 @@ export async function layDesk(home: Workspace, { folder }: Slot, commit: string,
     timezone: settings.timezone,
     host: home.repo,
   };
-  clearDesk(workspace);
-  for (const path of garbageFiles(workspace)) removeTree(path);
+  await clearDesk(workspace);
+  for (const path of garbageFiles(workspace)) await removeTree(path);
   hear(workspace, brief);
   return { workspace, source: await sourceOf({ ...home, settings }, brief.started.project) };
 }
@@ -67,8 +68,8 @@ export function hear({ root }: Workspace, { started, task, words }: Brief): void
 }
 
 /** A session goes on only from its record, so nothing that it left here is of use. */
-export function clearDesk({ root }: Workspace): void {
-  for (const left of ["sessions", "checkouts", "troubles.json"]) removeTree(join(root, ".cascade", left));
+export async function clearDesk({ root }: Workspace): Promise<void> {
+  for (const left of ["sessions", "checkouts", "troubles.json"]) await removeTree(join(root, ".cascade", left));
 }
 
 /** A worktree that the clone does not list, so that deleting `.cascade/` leaves nothing behind. */
@@ -90,7 +91,7 @@ async function checkOut(clone: string, folder: string, commit: string): Promise<
 async function linkSubmodules(clone: string, folder: string, commit: string): Promise<void> {
   for (const [path, { mode }] of await listFiles(folder, commit)) {
     if (mode !== SUBMODULE_MODE) continue;
-    removeTree(join(folder, path));
+    await removeTree(join(folder, path));
     symlinkSync(join(clone, path), join(folder, path));
   }
 }

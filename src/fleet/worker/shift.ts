@@ -53,7 +53,7 @@ export async function workShift(shift: Shift): Promise<Outcome> {
   let heard = await shift.latestBrief();
   const brief = await fetchBrief(heard);
   const { workspace, source } = await layDesk(home, slot, heard, brief);
-  using _desk = { [Symbol.dispose]: () => clearDesk(workspace) };
+  await using _desk = { [Symbol.asyncDispose]: () => clearDesk(workspace) };
   const { session, recorder } = await takeOver(shift, workspace, brief, channel(source, "record"));
   if (session.log.last("session.concluded")) return { kind: "concluded" };
 

@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { openSandbox } from "../../sandbox/open.ts";
 import type { Sandbox } from "../../sandbox/sandbox.ts";
-import { removeTree } from "../../workspace/files.ts";
 import { OWN, projectNamed } from "../../workspace/project.ts";
+import { removeTree } from "../../workspace/remove-tree.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 
 /** Tries something in an empty sandbox like the workspace's own, which can also see `read`. */
@@ -20,6 +20,6 @@ export async function probe<Result>(
     await using sandbox = await openSandbox({ settings, room, hidden: [workspace.root] });
     return await attempt(sandbox);
   } finally {
-    removeTree(room);
+    await removeTree(room);
   }
 }

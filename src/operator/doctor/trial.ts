@@ -29,7 +29,7 @@ export async function* tryProject(
     const trouble = await fetchProject(project, watched.signal);
     if (trouble) yield { level: "problem", topic, message: `It could not be fetched: ${trouble}` };
     const { base } = await baseOf(project);
-    using site = await openScratchSite({ workspace, project, base, patience: project.limits.check, ...watched });
+    await using site = await openScratchSite({ workspace, project, base, patience: project.limits.check, ...watched });
 
     if (project.setup.length > 0) yield* trySetup(site, options);
     endTrouble(workspace, setupSubject(project));

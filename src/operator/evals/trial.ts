@@ -8,10 +8,10 @@ import type { Usage } from "../../session/usage.ts";
 import type { Task } from "../../tasks/task.ts";
 import { resolveCommit } from "../../workspace/commits.ts";
 import { Deferral, UsageError } from "../../workspace/errors.ts";
-import { removeTree } from "../../workspace/files.ts";
 import { newId } from "../../workspace/journal/names.ts";
 import type { OutcomeName } from "../../workspace/journal/outcome.ts";
 import { limitsOf, projectOf } from "../../workspace/project.ts";
+import { removeTree } from "../../workspace/remove-tree.ts";
 import { stateDir } from "../../workspace/state.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import { execute } from "../execute.ts";
@@ -62,7 +62,7 @@ export async function runTrial(
     const spent = { usage: usageOf(log.events), lessons: log.all("lesson.given").map((lesson) => lesson.id) };
     return { case: task.id, arm: arm.name, session: id, outcome, reason, evidence, message: cause, ...spent };
   } finally {
-    removeTree(session.site.folder);
+    await removeTree(session.site.folder);
   }
 }
 

@@ -1,9 +1,9 @@
 import { existsSync, statfsSync } from "node:fs";
 import { DAY } from "../../tasks/duration.ts";
 import { Deferral, messageOf } from "../../workspace/errors.ts";
-import { removeTree } from "../../workspace/files.ts";
 import { git } from "../../workspace/git.ts";
 import { allProjects } from "../../workspace/project.ts";
+import { removeTree } from "../../workspace/remove-tree.ts";
 import { readCache, writeCache } from "../../workspace/state.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Observer } from "../observer.ts";
@@ -24,7 +24,7 @@ export async function collectGarbage(
   observer: Observer,
   deadline: AbortSignal,
 ): Promise<void> {
-  const attempt = async (step: () => void | Promise<void>): Promise<void> => {
+  const attempt = async (step: () => Promise<void>): Promise<void> => {
     try {
       await step();
     } catch (error) {
@@ -32,7 +32,7 @@ export async function collectGarbage(
       observer.note?.("warning", `Some garbage could not be collected: ${messageOf(error)}`);
     }
   };
-  for (const path of garbageFiles(workspace)) await attempt(() => removeTree(path));
+  for (const path of garbageFiles(workspace)) await attempt(() => removeTree(path, deadline));
 
   const { root, clock } = workspace;
   if (Math.abs(clock.now() - (readCache<number>(root, LAST_COLLECTION) ?? 0)) < DAY) return;
