@@ -80,10 +80,12 @@ test("what each route gives is what its description says", async () => {
 });
 
 test("it says what the command line says", async () => {
-  const pairs = { tasks: "list", status: "status", reviews: "review", lessons: "lessons" };
+  const pairs = { tasks: "list", reviews: "review", lessons: "lessons" };
   for (const [route, command] of Object.entries(pairs)) {
     expect(await server.json(`GET /api/${route}`)).toEqual(await project.json([command]));
   }
+  // Only the command asks Temporal for its queues, since an open page asks for the status every few seconds.
+  expect({ ...(await server.json("GET /api/status")), fleet: null }).toEqual(await project.json(["status"]));
 });
 
 test.for([
