@@ -10,7 +10,7 @@ import { forgetBackOffs } from "./troubles.ts";
 const PAUSED = "paused";
 const NUDGE = "nudge";
 
-export const PAUSE_MESSAGE = 'Cascade is paused. Run "cascade resume" to go on.';
+const PAUSE_MESSAGE = 'Cascade is paused. Run "cascade resume" to go on.';
 
 export function pause(root: string): void {
   writeFileSync(join(stateDir(root), PAUSED), "");

@@ -31,7 +31,7 @@ export interface Job {
 }
 
 /** Keeps a script alive through a command's `kill 0` or `pkill bash`. Unlike ignored signals, traps are not inherited. */
-export const SURVIVE_SIGNALS = "trap : HUP INT QUIT TERM";
+const SURVIVE_SIGNALS = "trap : HUP INT QUIT TERM";
 
 /** Makes a script report its start and its end on standard error, for `follow`. */
 export function announced(script: string): string {

@@ -1,7 +1,7 @@
 // What Cascade and the driver in the sandbox say to each other.
 import * as z from "zod";
 
-export const ACTIONS = ["open", "look", "click", "type", "select", "press", "scroll", "back", "screenshot"] as const;
+const ACTIONS = ["open", "look", "click", "type", "select", "press", "scroll", "back", "screenshot"] as const;
 type Action = (typeof ACTIONS)[number];
 
 const fields = z.object({

@@ -27,7 +27,6 @@ export const outcomeSchema = z.discriminatedUnion("outcome", [
 /** How a session ended. Only the fields that its kind has need be given. */
 export type Outcome = z.input<typeof outcomeSchema>;
 export type OutcomeName = Outcome["outcome"];
-export type ReasonOf<Name extends OutcomeName> = NonNullable<Extract<Outcome, { outcome: Name }>["reason"]>;
 
 const colour = z.enum(["green", "red", "flaky"]);
 export type Colour = z.output<typeof colour>;
