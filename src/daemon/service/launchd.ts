@@ -1,9 +1,14 @@
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { shellWord } from "../../operator/wording.ts";
+import { SECOND } from "../../tasks/duration.ts";
 import { writeAtomically } from "../../workspace/files.ts";
 import { withEnvironment } from "./environment.ts";
 import { ask, type Scheduler, type Service, tell } from "./service.ts";
+
+/** launchd kills a job twenty seconds after it asked it to stop. */
+const UNLOADING = 30 * SECOND;
 
 export const launchd: Scheduler = {
   unit: (service) => `<?xml version="1.0" encoding="UTF-8"?>
@@ -34,6 +39,7 @@ export const launchd: Scheduler = {
     writeAtomically(file, unit);
     // This fails when no earlier version is loaded, which is as good.
     await ask(service, ["launchctl", "bootout", domain(), file]);
+    await untilUnloaded(service);
     await tell(service, ["launchctl", "bootstrap", domain(), file]);
     return file;
   },
@@ -44,6 +50,14 @@ export const launchd: Scheduler = {
     ["Remove", `launchctl bootout ${domain()}/${service.name} && rm ${shellWord(fileOf(service))}`],
   ],
 };
+
+/** `bootout` returns while the daemon is still stopping, and until it has, `bootstrap` fails. */
+async function untilUnloaded(service: Service): Promise<void> {
+  const deadline = performance.now() + UNLOADING;
+  const isLoaded = async (): Promise<boolean> =>
+    !(await ask(service, ["launchctl", "print", `${domain()}/${service.name}`])).failure;
+  while ((await isLoaded()) && performance.now() < deadline) await sleep(SECOND / 4);
+}
 
 function domain(): string {
   return `gui/${process.getuid?.()}`;

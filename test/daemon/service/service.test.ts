@@ -67,11 +67,13 @@ test("cron: a crontab that cannot be read is not replaced", async () => {
   expect(written("calls")).toBe("-l\n");
 });
 
-test("launchd: the agent replaces an earlier one, and its text is escaped", async () => {
-  const { install, written } = setUp({ launchctl: 'echo "$1" >> "$HOME/calls"; [ "$1" = bootstrap ]' });
+test("launchd: the agent replaces an earlier one once that has stopped, and its text is escaped", async () => {
+  // The earlier one is still there when first asked for.
+  const launchctl = 'echo "$1" >> "$HOME/calls"; [ "$1" != print ] || { [ ! -e "$HOME/gone" ] && : > "$HOME/gone"; }';
+  const { install, written } = setUp({ launchctl });
   const { name, unit } = await install("launchd");
 
-  expect(written("calls")).toBe("bootout\nbootstrap\n");
+  expect(written("calls")).toBe("bootout\nprint\nprint\nbootstrap\n");
   expect(written(`Library/LaunchAgents/${name}.plist`)).toBe(unit);
   expect(unit).toContain("&amp; &lt;so&gt;");
   expect(unit).not.toContain("sk-ant");
