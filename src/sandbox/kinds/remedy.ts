@@ -39,7 +39,10 @@ export function remedy(kind: IsolatingKind, cause: string, system: System = this
   if (/Can't (mkdir|create|bind|find source)/.test(cause))
     return "Check that path, in sandbox.read, sandbox.write or PATH.";
   const blocking = NAMESPACE_SWITCHES.find(({ name, off }) => system.sysctl(name) === off);
-  if (blocking) return `This system restricts user namespaces. Run: ${sudo}sysctl -w ${blocking.name}=${blocking.on}`;
+  if (blocking) {
+    const command = `${sudo}sysctl -w ${blocking.name}=${blocking.on}`;
+    return `This system restricts user namespaces. Until its next boot, this allows them: ${command}\nFor good, see "User namespaces" in Cascade's docs/sandbox.md.`;
+  }
   return "It needs user namespaces, which containers often forbid. Allow them, or, if this machine is itself disposable, set sandbox.kind: none.";
 }
 

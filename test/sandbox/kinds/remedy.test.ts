@@ -15,6 +15,7 @@ test.each<[IsolatingKind, string, Partial<System>, string]>([
   ["bubblewrap", MISSING, { has: () => false }, "Install bubblewrap with this system's package manager."],
   ["bubblewrap", "denied", { sysctl: () => "1" }, "sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0"],
   ["bubblewrap", "denied", { sysctl: () => "0" }, "sudo sysctl -w kernel.unprivileged_userns_clone=1"],
+  ["bubblewrap", "denied", { sysctl: () => "1" }, "Until its next boot"],
   ["bubblewrap", "denied", {}, "containers often forbid"],
   ["bubblewrap", "bwrap: Can't mkdir /cascade: Read-only file system", {}, "sandbox.read"],
   ["podman", MISSING, { platform: "darwin" }, "brew install podman"],
