@@ -6,7 +6,6 @@ export interface ModelRequest {
   tools: readonly ToolSpec[];
   /** Never changed by the model, which puts its cache marks on copies. */
   messages: readonly Message[];
-  maxTokens: number;
   /** Asks for the one-hour cache, for sessions whose checks outlast the usual five minutes. */
   longCache?: boolean;
   /** Aborting rejects with the signal's reason. */

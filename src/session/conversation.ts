@@ -97,14 +97,16 @@ function apply(conversation: Conversation, event: Logged): void {
 
 function hear(conversation: Conversation, reply: EventOf<"request.completed">): void {
   const { input, output, cacheRead, cacheWrite } = reply.usage;
-  // The service refuses to be sent back an empty text, an empty turn, or thinking that was cut before its signature.
+  // The service refuses to be sent back an empty text, or thinking that was cut before its signature.
   const content = reply.content.filter(
     ({ type, text, signature }) =>
       !(type === "text" && !String(text).trim()) && !(type === "thinking" && reply.stop === "max_tokens" && !signature),
   );
+  // Nor does it take a turn that is empty, or that ends in thinking.
+  const isMute = content.every(({ type }) => type.endsWith("thinking"));
   conversation.messages.push({
     role: "assistant",
-    content: content.length > 0 ? content : [{ type: "text", text: "(no reply)" }],
+    content: isMute ? [...content, { type: "text", text: "(no reply)" }] : content,
   });
   conversation.reply = reply;
   conversation.tokens = input + cacheRead + cacheWrite + output;

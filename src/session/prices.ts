@@ -32,6 +32,7 @@ const PRICES = new Map<string, Price>([
   ["claude-opus-4-5", OLDER_OPUS],
   ["claude-haiku-5-5", { input: 0.1, output: 0.5, cacheRead: 0.01, longPrompt: { above: 100_000, factor: 5 } }],
   ["claude-haiku-4-5", { input: 1, output: 5, cacheRead: 0.1 }],
+  ["claude-fable-5-2", { input: 8, output: 40, cacheRead: 0.2 }],
   ["claude-fable-5-1", { input: 10, output: 50, cacheRead: 0.25 }],
   ["claude-fable-5", { input: 10, output: 50, cacheRead: 1 }],
 ]);

@@ -12,8 +12,6 @@ import { specOf, type Tool, type Toolset } from "../tools/tool.ts";
 import { answerCalls, CUT_SHORT } from "./calls.ts";
 import { isFull, needsLongCache, needsWarning, RESET_WARNING } from "./context.ts";
 
-const MAX_REPLY_TOKENS = 16_000;
-
 /** The session's main agent, or one that it has delegated to. */
 interface Agent {
   job: Job;
@@ -103,7 +101,6 @@ async function step(agent: Agent, { opening, messages }: Conversation): Promise<
     system: opening.system,
     tools: opening.tools,
     messages,
-    maxTokens: MAX_REPLY_TOKENS,
     longCache: needsLongCache(log.events),
     signal,
     onText,

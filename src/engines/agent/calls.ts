@@ -40,7 +40,8 @@ export async function answerCalls(job: Job, tools: readonly Tool[], conversation
       id,
       isError: false,
       ...result,
-      output: redact(result.output, job.secrets),
+      // The service refuses an error that says nothing.
+      output: redact(result.output, job.secrets) || "(no output)",
     });
   }
 

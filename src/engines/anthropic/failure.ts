@@ -19,7 +19,7 @@ interface Server {
 
 interface Rule {
   statuses: readonly number[];
-  /** The service tells some causes apart only by their wording. */
+  /** Tried on the error's code and its message: the service tells some causes apart only by their wording. */
   saying?: RegExp;
   means: "too-long" | "quota" | "auth" | "service";
   mayPass?: true;
@@ -31,13 +31,20 @@ const checkKey = ({ keyVariable = "the variable that model.api_key_env names" }:
   `Check the key in ${keyVariable}.`;
 const checkAddress = ({ setting = "model" }: Server): string => `Check ${setting}.name and ${setting}.base_url.`;
 
+/** The service answers 400 to these, though it is the account that it refuses, whatever the request. */
+const ACCOUNT =
+  /^(cmek_|organization_on_hold|inference_geo_required|claude_code_key_creator)|organization has been disabled/;
+
 /** The first that fits. */
 const RULES: readonly Rule[] = [
   { statuses: [400], saying: /prompt is too long|context (size|length|limit|window)/i, means: "too-long" },
+  { statuses: [400], saying: /too (many images|much media)/i, means: "too-long" },
   { statuses: [413], means: "too-long" },
   { statuses: [400, 429], saying: /credit balance|(usage|spend) limit/i, means: "quota", advice: topUp },
   { statuses: [402], means: "quota", advice: topUp },
   { statuses: [429], means: "quota", mayPass: true },
+  { statuses: [400], saying: ACCOUNT, means: "auth" },
+  { statuses: [400], saying: /^claude_code_version_too_old/, means: "service" },
   { statuses: [401, 403], means: "auth", advice: checkKey },
   // No task is to blame for a wrong name or address, so none should lose an attempt to it.
   { statuses: [301, 302, 307, 308, 404, 405], means: "service", advice: checkAddress },
@@ -73,7 +80,7 @@ export function failureOf(error: unknown, server: Server): Attempt {
   const status: number = error.status ?? STATUS_OF_TYPE[error.type ?? ""] ?? 500;
   const said = error.apiMessage ?? error.message.replace(/^\d{3} /, "");
   const answer = `${server.baseUrl} answered ${status}: ${quote(said)}`;
-  const rule = ruleFor(status, said);
+  const rule = ruleFor(status, `${error.errorCode ?? ""} ${said}`);
   if (!rule) return { result: { kind: "rejected", message: answer }, mayPass: false };
   if (rule.means === "too-long") return { result: { kind: "too-long" }, mayPass: false };
 

@@ -26,9 +26,9 @@ export interface Patience {
   silence: number;
 }
 
-export const SERVICE_PATIENCE: Patience = { retries: 30 * SECOND, pause: SECOND / 2, silence: 90 * SECOND };
-/** A model on a CPU reads its prompt for minutes, and sends nothing meanwhile. Node's `fetch` waits no longer. */
-const LOCAL_PATIENCE: Patience = { ...SERVICE_PATIENCE, silence: 5 * MINUTE };
+/** A long argument of a call is held back until it is whole, which takes minutes. Node's `fetch` waits no longer. */
+export const PATIENCE: Patience = { retries: 30 * SECOND, pause: SECOND / 2, silence: 5 * MINUTE };
+const JSON_BODY = { "content-type": "application/json" };
 
 /** Local servers print their address with `/v1`, which a request adds again. */
 export function rootOf(baseUrl: string | undefined): string {
@@ -38,14 +38,14 @@ export function rootOf(baseUrl: string | undefined): string {
 export function anthropicModel(options: ModelOptions, overrides: Partial<Patience> = {}): Model {
   const baseUrl = rootOf(options.baseUrl);
   const apiKey = options.apiKey?.trim() || undefined;
-  const patience = { ...(baseUrl === SERVICE ? SERVICE_PATIENCE : LOCAL_PATIENCE), ...overrides };
+  const patience = { ...PATIENCE, ...overrides };
   const client = clientFor(baseUrl, apiKey, patience.silence);
 
   async function attempt(request: ModelRequest): Promise<Attempt> {
     const { signal, onText } = request;
     try {
-      const body = bodyOf(options.name, request);
-      const events = await client.post<Stream<RawMessageStreamEvent>>("/v1/messages", { body, stream: true, signal });
+      const post = { body: bodyOf(options.name, request), headers: JSON_BODY, stream: true, signal };
+      const events = await client.post<Stream<RawMessageStreamEvent>>("/v1/messages", post);
       return { result: await readReply(events, onText), mayPass: false };
     } catch (error) {
       signal.throwIfAborted();
@@ -79,7 +79,7 @@ function clientFor(baseURL: string, apiKey: string | undefined, silence: number)
   // No option keeps ANTHROPIC_CUSTOM_HEADERS out. So of the SDK's headers only the API's version is sent.
   const headersFor = (init: RequestInit | undefined): Record<string, string> => ({
     "anthropic-version": new Headers(init?.headers).get("anthropic-version") ?? "",
-    "content-type": "application/json",
+    ...JSON_BODY,
     "user-agent": "cascade-operator",
     ...(apiKey && { authorization: `Bearer ${apiKey}` }),
   });

@@ -4,6 +4,7 @@ import { limitReached } from "../../session/budget.ts";
 import { conversationOf } from "../../session/conversation.ts";
 import type { Ending } from "../../session/events.ts";
 import { costOf, priceOf } from "../../session/prices.ts";
+import { jsonOf } from "../anthropic/request.ts";
 import { correspondenceOf, openCalls } from "../correspondence.ts";
 import type { Job } from "../engine.ts";
 import type { Reply } from "../model.ts";
@@ -32,7 +33,7 @@ export async function step(meter: Meter, question: Question, request: Outgoing):
   log.append({ type: "request.started" });
   await job.save?.();
   const { asides } = correspondenceOf(log.events);
-  const body = asides.size > 0 ? JSON.stringify(question.withAsides(asides)) : request.body;
+  const body = asides.size > 0 ? jsonOf(question.withAsides(asides)) : request.body;
   const { result, answer } = await upstream.ask({ ...request, body, onText: job.onText });
 
   if (result.kind === "reply") await admitReply(meter, question, result);

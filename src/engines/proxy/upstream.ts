@@ -3,7 +3,7 @@ import type { IncomingHttpHeaders } from "node:http";
 import { APIError } from "@anthropic-ai/sdk/core/error";
 import { Stream } from "@anthropic-ai/sdk/core/streaming";
 import { type Attempt, failureOf } from "../anthropic/failure.ts";
-import { SERVICE_PATIENCE, withRetries } from "../anthropic/model.ts";
+import { PATIENCE, withRetries } from "../anthropic/model.ts";
 import type { ModelRequest, ModelResult, Reply } from "../model.ts";
 import type { Provider } from "../provider.ts";
 import type { Api, Destination } from "./api.ts";
@@ -58,7 +58,7 @@ export class Upstream {
         return this.#failureOf(error);
       }
     };
-    const result = await withRetries(attempt, SERVICE_PATIENCE, request.signal);
+    const result = await withRetries(attempt, PATIENCE, request.signal);
     return { result, answer };
   }
 

@@ -18,6 +18,6 @@ export const bash = tool({
     });
     const text = await withWayToRest(sandbox, result, signal);
     const output = [text, result.status ? `[Exit status ${result.status}.]` : ""].filter(Boolean).join("\n");
-    return { output: output || "(no output)", isError: result.status !== 0 };
+    return { output, isError: result.status !== 0 };
   },
 });

@@ -17,7 +17,6 @@ import type { Reviewer } from "./choose.ts";
 /** In characters. Nothing is judged by a part of it. */
 const LONGEST_MATTER = 200_000;
 const LONGEST_REASON = 600;
-const MAX_REPLY_TOKENS = 2000;
 
 const DECIDE = {
   name: "decide",
@@ -72,7 +71,6 @@ async function ask(reviewer: Reviewer, system: string, text: string, signal: Abo
     system,
     tools: [specOf(DECIDE)],
     messages: [{ role: "user", content: [{ type: "text", text }] }],
-    maxTokens: MAX_REPLY_TOKENS,
     signal,
   });
 }

@@ -51,6 +51,16 @@ test("the file tools keep bytes, page through long files, and explain each mista
   expect(project.git("show", "cascade/work:-new/a b.txt")).toBe("é");
 });
 
+test("a reply that was all thinking goes back in a form that the service takes", async () => {
+  const model = await scriptedModel(
+    reply([think("On and on.")], { stopReason: "max_tokens" }),
+    bash("echo 1 > n.txt"),
+    finish(),
+  );
+  expect(await withTask().run({ model })).toMatchObject({ outcome: "verified" });
+  expect(model.requests[1].body.messages[1].content).toEqual([think("On and on."), say("(no reply)")]);
+});
+
 test("a cut reply runs nothing, a paused one goes back, and a full context starts afresh with the work so far", async () => {
   const project = withTask();
   const model = await scriptedModel(

@@ -20,7 +20,7 @@ const user = (text: string) => ({ role: "user", content: [{ type: "text", text }
 function ask({ url }: { url: string }, request = {}, options = {}, patience = {}) {
   const model = anthropicModel({ name: "m", baseUrl: url, apiKey: API_KEY, ...options }, { pause: 1, ...patience });
   const signal = new AbortController().signal;
-  return model.ask({ system: "Work.", tools: TOOLS, messages: [user("Go.")], maxTokens: 64_000, signal, ...request });
+  return model.ask({ system: "Work.", tools: TOOLS, messages: [user("Go.")], signal, ...request });
 }
 
 afterEach(() => vi.unstubAllEnvs());
@@ -71,6 +71,13 @@ describe("a request", () => {
     expect(JSON.stringify(messages)).not.toContain("cache_control");
   });
 
+  test("mends a character that was cut in half, and leaves room for thinking", async () => {
+    const model = await scriptedModel(say("Done."));
+    await ask(model, { messages: [user(`${"😀😀".slice(0, 3)} \\ud83d`)] });
+    expect(model.requests[0].latest).toBe("😀\uFFFD \\ud83d");
+    expect(model.requests[0].body.max_tokens).toBe(16_000);
+  });
+
   test("carries the key that it was given, and the API's version", async () => {
     const model = await scriptedModel(say("Done."));
     await ask(model, {}, { apiKey: `${API_KEY}\n` });
@@ -90,6 +97,10 @@ describe("a request", () => {
 
 describe("a failure", () => {
   const trouble = (reason: string, more = {}) => ({ kind: "trouble", reason, ...more });
+  const coded = (error_code: string) => ({
+    ...httpError(400),
+    error: { type: "invalid_request_error", message: "No.", details: { error_code } },
+  });
 
   test.each([
     ["spent credit", httpError(400, "Your credit balance is too low"), trouble("quota")],
@@ -104,6 +115,12 @@ describe("a failure", () => {
     ["a refusal to be asked again", httpError(429, "Capped", { "x-should-retry": "false" }), trouble("quota")],
     ["a wrong key", httpError(401), trouble("auth")],
     ["a key without the right", httpError(403), trouble("auth")],
+    ["a disabled account", httpError(400, "This organization has been disabled."), trouble("auth")],
+    ["an account on hold", coded("organization_on_hold"), trouble("auth")],
+    ["a revoked encryption key", coded("cmek_key_disabled"), trouble("auth")],
+    ["a program that is too old", coded("claude_code_version_too_old"), trouble("service")],
+    ["a code that blames the request", coded("unsupported_charset"), { kind: "rejected" }],
+    ["too many images", httpError(400, "too many images and documents: 101 + 0 > 100"), { kind: "too-long" }],
     ["an unknown model", httpError(404), trouble("service", { message: expect.stringContaining("model.name") })],
     ["a long prompt", httpError(400, "prompt is too long: 250000 tokens > 200000 maximum"), { kind: "too-long" }],
     ["a full llama.cpp", httpError(400, "request exceeds the available context size"), { kind: "too-long" }],

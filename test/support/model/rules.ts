@@ -1,6 +1,11 @@
 // What the real service answers with a 400. Each rule returns its complaint.
 import { isDeepStrictEqual } from "node:util";
-import type { ContentBlockParam, MessageCreateParams, MessageParam } from "@anthropic-ai/sdk/resources/messages";
+import type {
+  ContentBlockParam,
+  MessageCreateParams,
+  MessageParam,
+  ToolResultBlockParam,
+} from "@anthropic-ai/sdk/resources/messages";
 
 /** For each tool call that the server made: the request that it answered, and the whole answer. */
 export type Issued = Map<string, { request: MessageCreateParams; content: readonly { type: string }[] }>;
@@ -26,6 +31,20 @@ const wellFormed: Rule = ({ model, max_tokens, messages }) => {
   if (messages.some((message) => blocksOf(message).length === 0)) return "a message has no content";
   const blank = messages.flatMap(blocksOf).some((block) => block.type === "text" && block.text.trim() === "");
   return blank ? "a text block is blank" : undefined;
+};
+
+const textIsWhole: Rule = (request) =>
+  /(?<!\\)(\\\\)*\\ud[89a-f]/.test(JSON.stringify(request)) ? "a string holds half a surrogate pair" : undefined;
+
+const noTurnEndsInThought: Rule = ({ messages }) =>
+  messages.some((message) => blocksOf(message).slice(-1).some(isThought)) ? "a turn ends in thinking" : undefined;
+
+const errorsAreText: Rule = ({ messages }) => {
+  const errors = messages.flatMap(blocksOf).filter((block) => block.type === "tool_result" && block.is_error);
+  for (const { content = "" } of errors as ToolResultBlockParam[]) {
+    if (content.length === 0) return "an error result is empty";
+    if (Array.isArray(content) && content.some(({ type }) => type !== "text")) return "an error result is not all text";
+  }
 };
 
 const callsAreAnswered: Rule = ({ messages }) => {
@@ -66,7 +85,15 @@ const historyOnlyGrows: Rule = (request, issued) => {
   return kept ? undefined : `the thoughts in message ${at} changed`;
 };
 
-const RULES = [wellFormed, callsAreAnswered, cacheMarksAreValid, historyOnlyGrows];
+const RULES = [
+  wellFormed,
+  textIsWhole,
+  noTurnEndsInThought,
+  errorsAreText,
+  callsAreAnswered,
+  cacheMarksAreValid,
+  historyOnlyGrows,
+];
 
 export function brokenRule(request: MessageCreateParams, issued: Issued): string | undefined {
   return RULES.map((rule) => rule(request, issued)).find(Boolean);

@@ -20,7 +20,7 @@ export interface Reply {
 export interface HttpError {
   type: "error";
   status: number;
-  error: { type: string; message: string };
+  error: { type: string; message: string; details?: { error_code: string } };
   headers: Record<string, string>;
 }
 
