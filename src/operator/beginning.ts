@@ -67,6 +67,7 @@ export async function baseOf(project: Project): Promise<{ base: string; into: st
     "--no-literal-pathspecs",
     "grep",
     "-l",
+    "--no-color",
     "^[^#]*filter=lfs",
     base,
     "--",

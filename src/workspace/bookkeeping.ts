@@ -97,7 +97,7 @@ export async function commitPaths({ root }: Workspace, named: readonly string[],
 
   const input = paths.join("\0");
   const fromInput = ["--pathspec-from-file=-", "--pathspec-file-nul"];
-  let result = await writeWithGit(root, root, ["add", "--force", ...fromInput], { input });
+  let result = await writeWithGit(root, root, ["add", "--force", "--sparse", ...fromInput], { input });
   if (result.status === 0) {
     const commit = ["commit", "--quiet", "--only", "--cleanup=whitespace", `--message=${message}`, ...fromInput];
     result = await writeWithGit(root, root, commit, { input });

@@ -4,7 +4,7 @@ import { copyFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { listFiles, resolveCommit, SUBMODULE_MODE } from "./commits.ts";
 import { Deferral } from "./errors.ts";
-import { git } from "./git.ts";
+import { BARE_CONFIG, git } from "./git.ts";
 import { removeTree } from "./remove-tree.ts";
 import { fillStore } from "./store.ts";
 
@@ -22,9 +22,6 @@ const LITTER = [
 
 /** Cascade's own entries stay off the disk, or each session would take longer than the one before. Git still has them. */
 const WITHOUT_ENTRIES = `/*\n!**/journal/????-??-??/${"[0-9]".repeat(6)}-????-*.md\n`;
-
-/** With none of the person's configuration, no attribute in the files can start a filter. */
-const BARE_CONFIG = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
 
 /** Fills a new room with the files of `commit`. Git in there shows them as changes since `head`. */
 export async function makeRoom(room: string, repo: string, commit: string, head = commit): Promise<void> {

@@ -17,7 +17,7 @@ export interface GitResult {
 }
 
 /** Nothing that Cascade does may run a hook, ask for a passphrase, or leave a process behind. */
-export const QUIET_CONFIG = [
+const QUIET_CONFIG = [
   "core.hooksPath=/dev/null",
   "core.fsmonitor=false",
   "commit.gpgSign=false",
@@ -26,6 +26,14 @@ export const QUIET_CONFIG = [
   "gc.auto=0",
   "maintenance.auto=false",
 ];
+
+/** Cascade writes plain line ends, which git would refuse to commit where it checks out others. */
+const ANY_LINE_ENDS = "core.safecrlf=false";
+/** Git can be told to distrust a bare repository that it merely finds itself in. These are Cascade's own. */
+const OWN_CLONE = /\/\.cascade\/repos\/[^/]+\.git$/;
+
+/** With none of the person's configuration, no attribute in the files can start a filter. */
+export const BARE_CONFIG = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
 
 export const IDENTITY = {
   GIT_AUTHOR_NAME: "Cascade",
@@ -48,7 +56,8 @@ const ENV = {
 
 /** Runs git, whatever its exit status. */
 export function tryGit(cwd: string, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
-  const child = spawn("git", ["-C", cwd, ...QUIET_CONFIG.flatMap((setting) => ["-c", setting]), ...args], {
+  const config = [...QUIET_CONFIG, ANY_LINE_ENDS, ...(OWN_CLONE.test(cwd) ? ["safe.bareRepository=all"] : [])];
+  const child = spawn("git", ["-C", cwd, ...config.flatMap((setting) => ["-c", setting]), ...args], {
     env: { ...ENV, ...options.env },
     stdio: "pipe",
     // In a group of its own, git finishes its write even when Ctrl-C ends Cascade.
@@ -92,8 +101,9 @@ function endOnAbort(child: ChildProcess, signal: AbortSignal): void {
 /** The output of a git command that must succeed. */
 export async function gitBytes(cwd: string, args: readonly string[], options?: GitOptions): Promise<Buffer> {
   const { status, stdout, stderr } = await tryGit(cwd, args, options);
-  if (status !== 0) throw new Error(`git ${args[0]} failed: ${stderr || `exit status ${status}`}`);
-  return stdout;
+  if (status === 0) return stdout;
+  const command = args.find((word) => /^\w[\w-]*$/.test(word));
+  throw new Error(`git ${command} failed: ${stderr || `exit status ${status}`}`);
 }
 
 export async function git(cwd: string, args: readonly string[], options?: GitOptions): Promise<string> {

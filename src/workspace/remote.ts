@@ -42,13 +42,18 @@ function gist(stderr: string): string {
   return redact(sentences.join(" ").replace(/\s+/g, " ").trim());
 }
 
+/** Makes Cascade's own clone, empty, unless it is there. */
+export async function startClone(repo: string): Promise<void> {
+  if (!existsSync(`${repo}/HEAD`)) await git("/", ["init", "--quiet", "--bare", repo]);
+}
+
 /** Clones or updates a project that is named by URL. Gives what went wrong, or nothing. */
 export async function fetchProject(
   { repo, url, base, limits }: Project,
   signal: AbortSignal,
 ): Promise<string | undefined> {
   if (!url) return undefined;
-  if (!existsSync(`${repo}/HEAD`)) await git("/", ["init", "--quiet", "--bare", repo]);
+  await startClone(repo);
   await git(repo, ["config", "remote.origin.url", url]);
   await git(repo, ["config", "remote.origin.fetch", "+refs/heads/*:refs/remotes/origin/*"]);
 

@@ -18,7 +18,8 @@ test("a desk has the daemon's instructions as they are on disk, and nothing else
     "ops/lessons/dropped.md": "# Dropped\n",
   });
   const clone = new Repository();
-  clone.git("clone", "--quiet", daemon.path, ".");
+  // From git 2.47, this clone has no files for its refs.
+  clone.git("-c", "init.defaultRefFormat=reftable", "clone", "--quiet", daemon.path, ".");
   clone.write({ "ops/cascade.local.yaml": "sandbox: {read: [data]}\n" });
   daemon.write({
     "code.js": "uncommitted\n",

@@ -52,6 +52,7 @@ test("a project by URL is cloned, its result is pushed, and approval pushes the 
 
 test("a project that is missing, or uses LFS, is held by name, and the others go on", async () => {
   const large = repository({ "art/.gitattributes": "*.png filter=lfs -text\n" });
+  large.git("config", "color.ui", "always");
   const project = workspace({
     settings: { projects: { gone: { repo: "../no-such-folder" }, large: { repo: large.path } } },
     tasks: { a: { ...fileTask("a"), project: "gone" }, b: { ...fileTask("b"), project: "large" }, c: fileTask("c") },
@@ -61,7 +62,7 @@ test("a project that is missing, or uses LFS, is held by name, and the others go
   expect(held).toEqual(
     expect.arrayContaining([
       expect.stringContaining("projects.gone.repo"),
-      expect.stringMatching(/art\/\.gitattributes.*LFS/),
+      expect.stringMatching(/(^|\s)art\/\.gitattributes in .*LFS/),
     ]),
   );
 });

@@ -1,15 +1,16 @@
 // A desk is a scratch copy of the workspace, laid out from a brief, in which the ordinary `execute` can run. It shares
 // the objects of the worker's clone, and keeps its caches of setup and baselines from session to session.
 import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { garbageFiles } from "../../operator/garbage/files.ts";
 import { sessionFolder } from "../../session/open.ts";
 import { listFiles, SUBMODULE_MODE } from "../../workspace/commits.ts";
 import { Deferral } from "../../workspace/errors.ts";
 import { readIfThere, writeAtomically } from "../../workspace/files.ts";
-import { git } from "../../workspace/git.ts";
+import { BARE_CONFIG, git } from "../../workspace/git.ts";
 import { type Lock, tryLock } from "../../workspace/lock.ts";
 import { OWN, type Project, projectNamed } from "../../workspace/project.ts";
+import { startClone } from "../../workspace/remote.ts";
 import { removeTree } from "../../workspace/remove-tree.ts";
 import { parseSettings } from "../../workspace/settings/parse.ts";
 import type { Settings } from "../../workspace/settings/schema.ts";
@@ -76,14 +77,20 @@ export async function clearDesk({ root }: Workspace): Promise<void> {
 async function checkOut(clone: string, folder: string, commit: string): Promise<void> {
   const own = join(folder, ".git");
   mkdirSync(own, { recursive: true });
-  writeFileSync(join(own, "commondir"), await git(clone, ["rev-parse", "--path-format=absolute", "--git-common-dir"]));
+  const common = await git(clone, ["rev-parse", "--path-format=absolute", "--git-common-dir"]);
+  writeFileSync(join(own, "commondir"), common);
   writeFileSync(join(own, "HEAD"), `${commit}\n`);
   rmSync(join(own, "index.lock"), { force: true });
-  const env = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
   // Named outright, so that git can never climb out of a damaged desk and reset the clone's own files.
   const place = ["--git-dir=.git", "--work-tree=."];
-  await git(folder, [...place, "read-tree", "-u", "--reset", "--no-recurse-submodules", commit], { env });
-  await git(folder, [...place, "clean", "-ffdxq", "--exclude=.cascade"], { env });
+  // With refs kept in tables, the file HEAD only marks the folder as git's.
+  if (existsSync(join(common, "reftable"))) {
+    await removeTree(join(own, "reftable"));
+    mkdirSync(join(own, "reftable"));
+    await git(folder, [...place, "update-ref", "--no-deref", "HEAD", commit]);
+  }
+  await git(folder, [...place, "read-tree", "-u", "--reset", "--no-recurse-submodules", commit], { env: BARE_CONFIG });
+  await git(folder, [...place, "clean", "-ffdxq", "--exclude=.cascade"], { env: BARE_CONFIG });
   if (existsSync(join(folder, ".gitmodules"))) await linkSubmodules(clone, folder, commit);
 }
 
@@ -109,10 +116,7 @@ function seenFromDesk(home: Workspace, folder: string): Settings {
 async function sourceOf(home: Workspace, name: string): Promise<Project> {
   const project = projectNamed(home, name);
   const { repo, url } = project;
-  if (url && !existsSync(join(repo, "HEAD"))) {
-    mkdirSync(dirname(repo), { recursive: true });
-    await git("/", ["init", "--quiet", "--bare", repo]);
-  }
+  if (url) await startClone(repo);
   if (existsSync(repo)) return project;
   throw new Deferral(
     "setup",

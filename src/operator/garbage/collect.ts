@@ -1,7 +1,7 @@
 import { existsSync, statfsSync } from "node:fs";
 import { DAY } from "../../tasks/duration.ts";
 import { Deferral, messageOf } from "../../workspace/errors.ts";
-import { git } from "../../workspace/git.ts";
+import { askGit, git } from "../../workspace/git.ts";
 import { allProjects } from "../../workspace/project.ts";
 import { removeTree } from "../../workspace/remove-tree.ts";
 import { readCache, writeCache } from "../../workspace/state.ts";
@@ -50,7 +50,9 @@ async function pack({ project: { repo } }: Collection): Promise<void> {
   const counts = await git(repo, ["count-objects", "-v"]);
   const countOf = (name: string): number => Number(new RegExp(`^${name}: (\\d+)`, "m").exec(counts)?.[1]);
   if (countOf("count") < MOST_LOOSE_OBJECTS && countOf("packs") < MOST_PACKS) return;
-  await git(repo, ["repack", "-d", "--quiet", "--geometric=2", "--no-write-bitmap-index"]);
+  const repack = ["repack", "-d", "--quiet", "--no-write-bitmap-index"];
+  // In a partial clone, git cannot roll packs together. It can still pack the loose objects.
+  if ((await askGit(repo, [...repack, "--geometric=2"])) === undefined) await git(repo, repack);
   await git(repo, ["pack-refs", "--all"]);
 }
 
