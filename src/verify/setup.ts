@@ -1,6 +1,7 @@
 // `setup` runs once, in a room of its own, and what it made is kept as an archive that every other room unpacks. So no
 // session can alter it, and the host never has to walk a tree that a sandbox wrote.
-import { constants, copyFileSync, existsSync, lstatSync, renameSync, rmSync, utimesSync } from "node:fs";
+import { constants, existsSync, lstatSync, renameSync, rmSync, utimesSync } from "node:fs";
+import { copyFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import type { Sandbox } from "../sandbox/sandbox.ts";
 import { capture } from "../session/capture.ts";
@@ -52,7 +53,7 @@ export async function enterFreshRoom(
   const room = join(site.folder, name);
   const archive = await setUp(site, commit);
   await makeRoom(room, site.project.repo, commit, head);
-  if (archive) copyFileSync(archive, join(room, "setup.tar"), constants.COPYFILE_FICLONE);
+  if (archive) await copyFile(archive, join(room, "setup.tar"), constants.COPYFILE_FICLONE);
 
   const sandbox = await enterRoom(site, room, reach);
   try {

@@ -2,35 +2,57 @@ import { chmod, lstat, readdir, rm, rmdir, unlink } from "node:fs/promises";
 import { hasCode } from "./files.ts";
 
 /** Node's own `rm` queues a whole tree at once, and every other file operation then waits behind it. */
-const FILES_AT_ONCE = 64;
+const AT_ONCE = 256;
 const SLASH = Buffer.from("/");
+
+/** Paths are bytes, since a command may give a file a name that is no valid text. */
+interface Found {
+  path: Buffer;
+  isFolder: boolean;
+}
 
 /**
  * Removes a file or a folder, even where a tool made its contents read-only, as Go does. Links are not followed.
  * A checkout full of dependencies takes seconds, so this never blocks, and `signal` stops it part of the way.
  */
 export async function removeTree(path: string, signal?: AbortSignal): Promise<void> {
-  const found = await lstat(path).catch(ignoreMissing);
-  if (found?.isDirectory()) await removeFolder(Buffer.from(path), signal);
-  else if (found) await unlink(path).catch(ignoreMissing);
+  const top = await lstat(path).catch(ignoreMissing);
+  const levels: Found[][] = [];
+  let level: Found[] = top ? [{ path: Buffer.from(path), isFolder: top.isDirectory() }] : [];
+  while (level.length > 0) {
+    levels.push(level.filter(({ isFolder }) => isFolder));
+    level = (await inBatches(level, removeOrList, signal)).flat();
+  }
+  for (const folders of levels.reverse()) await inBatches(folders, removeEmptied, signal);
 }
 
-/** Paths are bytes, since a command may give a file a name that is no valid text. */
-async function removeFolder(folder: Buffer, signal?: AbortSignal): Promise<void> {
-  signal?.throwIfAborted();
-  // A folder of another owner's refuses this, and may yet be removable.
-  await chmod(folder, 0o700).catch(() => {});
-  const entries = (await readdir(folder, { withFileTypes: true, encoding: "buffer" }).catch(ignoreMissing)) ?? [];
-  const pathOf = ({ name }: { name: Buffer }): Buffer => Buffer.concat([folder, SLASH, name]);
-
-  const files = entries.filter((entry) => !entry.isDirectory());
-  while (files.length > 0) {
-    signal?.throwIfAborted();
-    await Promise.all(files.splice(-FILES_AT_ONCE).map((file) => unlink(pathOf(file)).catch(ignoreMissing)));
+async function removeOrList({ path, isFolder }: Found): Promise<Found[]> {
+  if (!isFolder) {
+    await unlink(path).catch(ignoreMissing);
+    return [];
   }
-  for (const entry of entries.filter((entry) => entry.isDirectory())) await removeFolder(pathOf(entry), signal);
-  // A process that was dying may have written something meanwhile.
-  await rmdir(folder).catch(() => rm(folder, { recursive: true, force: true, maxRetries: 2 }));
+  // A folder of another owner's refuses this, and may yet be removable.
+  await chmod(path, 0o700).catch(() => {});
+  const entries = (await readdir(path, { withFileTypes: true, encoding: "buffer" }).catch(ignoreMissing)) ?? [];
+  return entries.map((entry) => ({ path: Buffer.concat([path, SLASH, entry.name]), isFolder: entry.isDirectory() }));
+}
+
+/** A process that was dying may have written something meanwhile. */
+function removeEmptied({ path }: Found): Promise<void> {
+  return rmdir(path).catch(() => rm(path, { recursive: true, force: true, maxRetries: 2 }));
+}
+
+async function inBatches<Result>(
+  all: readonly Found[],
+  step: (found: Found) => Promise<Result>,
+  signal?: AbortSignal,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for (let start = 0; start < all.length; start += AT_ONCE) {
+    signal?.throwIfAborted();
+    results.push(...(await Promise.all(all.slice(start, start + AT_ONCE).map(step))));
+  }
+  return results;
 }
 
 function ignoreMissing(error: unknown): undefined {

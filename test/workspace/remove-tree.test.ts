@@ -27,10 +27,10 @@ test("closed folders and names that are no text go too, and what a link leads to
 });
 
 test("other work goes on during a removal, and can stop it part of the way", async () => {
-  const tree = fill(join(scratchFolder(), "tree"), 500);
+  const tree = fill(join(scratchFolder(), "tree"), 1000);
   const stop = new AbortController();
   const removal = removeTree(tree, stop.signal);
-  while (readdirSync(tree).length === 500) await setImmediate();
+  while (readdirSync(tree).length === 1000) await setImmediate();
   stop.abort(new Error("Enough."));
 
   await expect(removal).rejects.toThrow("Enough.");
@@ -40,11 +40,13 @@ test("other work goes on during a removal, and can stop it part of the way", asy
 test("a daemon that is told to stop leaves a large checkout half removed, and the next run finishes it", async () => {
   const project = workspace({ tasks: { a: fileTask("a.txt") } });
   const left = join(project.path, ".cascade/checkouts/scratch-1-left");
-  const folders = 2000;
-  for (let index = 0; index < folders; index++) fill(join(left, String(index)), 1);
+  // Its own files go first, and its folders last.
+  const entries = 3001;
+  for (let index = 1; index < entries; index++) fill(join(left, String(index)), 1);
+  fill(left, 1);
 
   const daemon = project.start(["daemon"]);
-  await eventually(() => readdirSync(left).length < folders);
+  await eventually(() => readdirSync(left).length < entries);
   expect(await daemon.kill()).toMatchObject({ status: 0 });
   expect(existsSync(left)).toBe(true);
 
