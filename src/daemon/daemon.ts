@@ -1,6 +1,7 @@
 // The daemon decides only when to wake. What happens then is the operator's, exactly as in `cascade run`.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { noteAccess } from "../operator/access.ts";
 import type { Claimed, Wishes } from "../operator/claim.ts";
 import type { Executor } from "../operator/executor.ts";
 import type { SessionResult } from "../operator/result.ts";
@@ -73,6 +74,7 @@ export class Daemon {
     while (!this.#isStalled && !this.#wishes.signal.aborted) {
       watcher.forgetChanges();
       const workspace = await this.#reread();
+      noteAccess(workspace);
       // The settings may have changed again while nothing was watching.
       if ((await watcher.follow(workspace)) === "started") continue;
       if (this.#sessions.size >= Math.max(workspace.settings.limits.concurrency, 1)) break;

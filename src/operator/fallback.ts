@@ -2,13 +2,18 @@
 import { chooseEngine, type EngineChoice } from "../engines/choose.ts";
 import type { Task } from "../tasks/task.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { type Access, withReach } from "./access.ts";
 import { lackOf } from "./executor.ts";
 import type { Session } from "./session.ts";
 import { readTroubles } from "./troubles.ts";
 
 /** The engine that should do the task now. */
-export function engineNow(workspace: Workspace, task: Task): EngineChoice {
-  const own = chooseEngine(workspace, task);
+export function engineNow(workspace: Workspace, task: Task, access?: Access): EngineChoice {
+  const choose = (instead?: string): EngineChoice => {
+    const choice = chooseEngine(workspace, task, instead);
+    return withReach(choice, access?.engines[choice.name]);
+  };
+  const own = choose();
   const { fallback } = workspace.settings;
   if (fallback === undefined || lackOf(workspace, own)) return own;
 
@@ -16,7 +21,7 @@ export function engineNow(workspace: Workspace, task: Task): EngineChoice {
   const troubleWith = ({ service }: EngineChoice): string | undefined =>
     (troubles[service]?.until ?? 0) > workspace.clock.now() ? troubles[service]?.reason : undefined;
   if (troubleWith(own) !== "quota") return own;
-  const other = chooseEngine(workspace, task, fallback);
+  const other = choose(fallback);
   return lackOf(workspace, other) || troubleWith(other) ? own : other;
 }
 

@@ -14,6 +14,7 @@ import { isLocked } from "../workspace/lock.ts";
 import { limitsOf } from "../workspace/project.ts";
 import { requireUsable } from "../workspace/readiness.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { daemonAccess } from "./access.ts";
 import { stepsFor, type WaitingCall, waitingCalls } from "./calls/parking.ts";
 import { DEFERRING } from "./deferrals.ts";
 import { isProposed } from "./memory/approval.ts";
@@ -70,7 +71,7 @@ export interface Need {
 }
 
 export async function status(workspace: Workspace): Promise<Status> {
-  const known = await survey(workspace, { credentials: true });
+  const known = await survey(workspace, { credentials: true, access: daemonAccess(workspace.root) });
   const { ranked, next, problems } = select(known.inbox, known.world);
   const lessons = await readLessons(workspace.root);
   const proposedLessons = lessons.lessons.filter(({ status }) => status === "proposed");

@@ -14,6 +14,7 @@ import { limitsOf, type Project, projectOf } from "../workspace/project.ts";
 import { engineNames } from "../workspace/settings/names.ts";
 import { heldElsewhere, readSyncReport } from "../workspace/sync/report.ts";
 import type { Workspace } from "../workspace/workspace.ts";
+import { type Access, withReach } from "./access.ts";
 import { attemptsUsed, coolsUntil, readQuietRuns, wasEdited } from "./attempts.ts";
 import { budgetHold, type Day, today } from "./day.ts";
 import { lackOf } from "./executor.ts";
@@ -33,8 +34,11 @@ export interface Survey {
   troubleOf(task: Task): Trouble | undefined;
 }
 
-/** Without `credentials`, the answer is for a machine that has a model. */
-export async function survey(workspace: Workspace, options: { credentials: boolean }): Promise<Survey> {
+/** Without `credentials`, the answer is for a machine that has a model. With `access`, it is for the daemon. */
+export async function survey(
+  workspace: Workspace,
+  options: { credentials: boolean; access?: Access | undefined },
+): Promise<Survey> {
   const [history, inbox] = await Promise.all([readHistory(workspace), readInbox(workspace)]);
   const { settings, timezone, clock, root } = workspace;
   const now = clock.now();
@@ -50,9 +54,10 @@ export async function survey(workspace: Workspace, options: { credentials: boole
   );
   const engine = remembered(
     (task) => `${task.run === undefined} ${task.engine} ${task.model}`,
-    (task) => engineNow(workspace, task),
+    (task) => engineNow(workspace, task, options.access),
   );
-  const reviewer = reviewerOf(workspace);
+  const ownReviewer = reviewerOf(workspace);
+  const reviewer = ownReviewer && withReach(ownReviewer, options.access?.reviewer);
   const reviewerFor = (task: Task): Reviewer | undefined => (isReviewed(workspace, task) ? reviewer : undefined);
   const attemptsOf = (task: Task): number => attemptsUsed(task, history.tasks.get(task.id), quietRuns.get(task.id));
   const troubleOf = (task: Task): Trouble | undefined =>

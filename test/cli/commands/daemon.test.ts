@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { get } from "node:http";
 import { expect, test } from "vitest";
 import {
+  API_KEY,
   BUG_TASK,
   eventually,
   httpError,
@@ -44,6 +45,23 @@ test("it serves its health to loopback names alone, is the only daemon, and exit
   await eventually(() => model.requests.length > 0);
   expect((await daemon.kill()).status).toBe(0);
   expect(await project.json(["status"])).toMatchObject({ daemon: false, sessions: [{ interrupted: true }] });
+});
+
+test("status and the digest tell what holds the daemon, whatever keys the asking shell has", async () => {
+  const project = workspace({ tasks: { leap: BUG_TASK } });
+  const model = await scriptedModel(httpError(401));
+  const keyed = project.start(["daemon", "--json"], { model });
+  await lineOf(keyed, "result");
+  const refused = { deferred: [{ code: "quota", text: expect.stringContaining("401") }] };
+  expect(await project.json(["status"])).toMatchObject(refused);
+  expect(await project.json(["journal", "--since", "1d"])).toMatchObject(refused);
+  expect(project.read(".cascade/access.json")).not.toContain(API_KEY);
+  await keyed.kill();
+
+  const keyless = project.start(["daemon", "--json"]);
+  await lineOf(keyless, "deferred");
+  expect(await project.json(["status"], { model })).toMatchObject({ deferred: [{ code: "credentials" }] });
+  await keyless.kill();
 });
 
 test("a pause holds the daemon and `run`; resume wakes it, and ends a back-off", async () => {
