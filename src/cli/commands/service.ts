@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { cron } from "../../daemon/service/cron.ts";
 import { saveEnvironment } from "../../daemon/service/environment.ts";
 import { launchd } from "../../daemon/service/launchd.ts";
-import { type Scheduler, type Service, serviceOf } from "../../daemon/service/service.ts";
+import { isPresent, type Scheduler, type Service, serviceOf } from "../../daemon/service/service.ts";
 import { systemd } from "../../daemon/service/systemd.ts";
 import { UsageError } from "../../workspace/errors.ts";
 import { loadWorkspace } from "../../workspace/workspace.ts";
@@ -37,6 +37,11 @@ export default async function ({
 }
 
 function install(scheduler: Scheduler, service: Service, unit: string): Promise<string> {
+  if (!isPresent(scheduler, service)) {
+    const [other] = [...SCHEDULERS].find(([, candidate]) => isPresent(candidate, service)) ?? [];
+    const next = other ? `use "cascade service ${other} --install"` : 'run "cascade daemon" yourself';
+    throw new UsageError(`${scheduler.program} is not on PATH, so nothing was installed. Get it, or ${next}.`);
+  }
   const { saved, missing } = saveEnvironment(service);
   warn(`Saved in ${service.envFile}: ${saved.join(", ")}.`);
   for (const name of missing)

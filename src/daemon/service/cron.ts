@@ -9,6 +9,8 @@ const PLAIN_PATTERN = /^([\d*/,-]+ ){3}([\d*/,-]|[a-z]{3})+ ([\d*/,-]|[a-z]{3})+
 const LONGEST_LINE = 990;
 
 export const cron: Scheduler = {
+  program: "crontab",
+
   unit(service) {
     const { schedule } = service.workspace.settings;
     if (service.daemonOptions.length > 0)

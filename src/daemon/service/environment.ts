@@ -6,7 +6,9 @@ import { shellWord } from "../../operator/wording.ts";
 import { CERTIFICATE_VARIABLES } from "../../sandbox/view/system.ts";
 import { INSTALLATION_VARIABLES, PLAIN_VARIABLES } from "../../sandbox/view/toolchains.ts";
 import { readIfThere } from "../../workspace/files.ts";
+import { allProjects } from "../../workspace/project.ts";
 import { serverVariables } from "../../workspace/secrets.ts";
+import type { Workspace } from "../../workspace/workspace.ts";
 import type { Service } from "./service.ts";
 
 /** Besides those that the settings name, and those that the sandbox passes on. */
@@ -35,8 +37,14 @@ export function saveEnvironment({ workspace, envFile, path }: Service): { saved:
   mkdirSync(dirname(envFile), { recursive: true, mode: 0o700 });
   if (earlier.length > 0) chmodSync(envFile, 0o600);
   writeFileSync(envFile, `${lines.join("\n")}\n`, { mode: 0o600 });
-  const missing = named.filter((name) => !lines.some((line) => line.startsWith(`${name}=`)));
+  const unused = usesGitHub(workspace) ? undefined : workspace.settings.github.token_env;
+  const missing = named.filter((name) => name !== unused && !lines.some((line) => line.startsWith(`${name}=`)));
   return { saved: saved.map(([name]) => name), missing };
+}
+
+/** GitHub's token has a default name, so every workspace's settings name it. */
+function usesGitHub(workspace: Workspace): boolean {
+  return workspace.settings.intake?.github !== undefined || allProjects(workspace).some(({ land }) => land === "pr");
 }
 
 /** A script that runs Cascade with the saved environment, for schedulers that cannot read such a file themselves. */

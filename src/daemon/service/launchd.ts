@@ -11,6 +11,8 @@ import { ask, type Scheduler, type Service, tell } from "./service.ts";
 const UNLOADING = 30 * SECOND;
 
 export const launchd: Scheduler = {
+  program: "launchctl",
+
   unit: (service) => `<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
 <plist version="1.0">

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import { execa } from "execa";
@@ -22,6 +23,8 @@ export interface Service {
 }
 
 export interface Scheduler {
+  /** The command that it is told things by. */
+  program: string;
   unit(service: Service): string;
   /** Puts the unit in its place, and starts it. Gives that place. */
   install(service: Service, unit: string): Promise<string>;
@@ -60,13 +63,19 @@ export async function ask(
   input = "",
 ): Promise<{ output: string; failure?: string }> {
   const result = await execa(file, args, { env: workspace.env, extendEnv: false, input, reject: false });
-  if (result.code === "ENOENT")
-    throw new UsageError(`${file} is not on PATH. "cascade service --help" lists the other schedulers.`);
   const failure = result.failed ? result.stderr || `exit status ${result.exitCode}` : undefined;
   return { output: result.stdout, failure };
 }
 
 export async function tell(service: Service, command: readonly string[], input?: string): Promise<void> {
   const { failure } = await ask(service, command, input);
-  if (failure) throw new UsageError(`"${command.join(" ")}" failed: ${failure}\nMend that, and install again.`);
+  if (!failure) return;
+  const next = /connect to .*bus/.test(failure)
+    ? 'systemd runs nothing for this user, as under su or in a container. Log in as this user, or use "cascade service cron".'
+    : "Mend that, and install again.";
+  throw new UsageError(`"${command.join(" ")}" failed: ${failure}\n${next}`);
+}
+
+export function isPresent({ program }: Scheduler, { path }: Service): boolean {
+  return path.split(":").some((folder) => existsSync(join(folder, program)));
 }

@@ -4,6 +4,8 @@ import { writeAtomically } from "../../workspace/files.ts";
 import { type Scheduler, type Service, tell } from "./service.ts";
 
 export const systemd: Scheduler = {
+  program: "systemctl",
+
   unit: ({ workspace, cascade, daemonOptions, path, envFile }) => `[Unit]
 Description=Cascade in ${literal(workspace.root).replaceAll("\\", "")}
 

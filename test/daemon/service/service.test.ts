@@ -1,6 +1,6 @@
 // No test may reach this machine's own schedulers, so each has a PATH that holds only scripts of its own.
 import { execFileSync, spawnSync } from "node:child_process";
-import { chmodSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratchFolder, Workspace, workspace } from "../../support/index.ts";
@@ -33,6 +33,32 @@ test("systemd: the unit is started, and the key is only in a private file", asyn
   expect(statSync(envFile).mode & 0o777).toBe(0o600);
   const script = '. "$0"; printf %s "$ANTHROPIC_API_KEY$UNRELATED_SECRET"';
   expect(execFileSync("/bin/sh", ["-c", script, envFile], { env: {}, encoding: "utf8" })).toBe(KEY);
+});
+
+test("a scheduler that the machine lacks leaves no file and no key behind, and one that it has is named", async () => {
+  const { project, env } = setUp({ crontab: "true" });
+  const before = readdirSync(project.home, { recursive: true });
+
+  expect(await project.cascade(["service", "launchd", "--install"], { env })).toMatchObject({
+    status: 2,
+    output: 'launchctl is not on PATH, so nothing was installed. Get it, or use "cascade service cron --install".\n',
+  });
+  expect(readdirSync(project.home, { recursive: true })).toEqual(before);
+});
+
+test("systemd: a user with no manager is told why", async () => {
+  const { project, env } = setUp({ systemctl: 'echo "Failed to connect to bus: No medium found" >&2; exit 1' });
+  const { status, stderr } = await project.cascade(["service", "systemd", "--install"], { env });
+  expect([status, stderr]).toEqual([2, expect.stringContaining("Log in as this user")]);
+});
+
+test("GitHub's token is missed only where GitHub is used", async () => {
+  const { project, env } = setUp({ systemctl: "true" });
+  const warnings = async () => (await project.cascade(["service", "systemd", "--install"], { env })).stderr;
+  expect(await warnings()).not.toContain("GITHUB_TOKEN");
+
+  writeFileSync(join(project.path, "cascade.yaml"), "land: pr\n");
+  expect(await warnings()).toContain("GITHUB_TOKEN is not set");
 });
 
 const hasSystemd = spawnSync("systemd-analyze", ["--version"]).status === 0;
