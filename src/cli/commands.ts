@@ -7,6 +7,8 @@ export interface CommandSpec {
   group: "Start" | "Tasks" | "Work" | "Review" | "Steer" | "Learn" | "Connect";
   summary: string;
   details?: string;
+  /** Said after bad usage, where people mostly go wrong in one way. */
+  mistake?: string;
   options?: readonly { flags: string; help: string; choices?: readonly string[]; repeats?: true }[];
   load(): Promise<{ default(invocation: Invocation<never>): Promise<number> }>;
 }
@@ -37,6 +39,7 @@ export const COMMANDS: readonly CommandSpec[] = [
     usage: "add <title>",
     group: "Tasks",
     summary: "write a new task",
+    mistake: 'Put the title in quotes: cascade add "Round totals to whole cents"',
     details: 'Example:\n  cascade add "Round totals to whole cents" --verify "npm test" --queue',
     options: [
       { flags: "--body <text>", help: "what is wrong, and what done looks like" },
@@ -47,19 +50,6 @@ export const COMMANDS: readonly CommandSpec[] = [
       { flags: "--queue", help: "put it at the end of the queue" },
     ],
     load: () => import("./commands/add.ts"),
-  },
-  {
-    usage: "ingest <source> <file>",
-    group: "Tasks",
-    summary: "turn a saved event into a task, as its webhook would",
-    details: [
-      "The source is github, sentry, slack or generic. The file holds the payload; - reads standard input.",
-      "",
-      "Example:",
-      "  cascade ingest github labeled.json --event issues",
-    ].join("\n"),
-    options: [{ flags: "--event <name>", help: "its X-GitHub-Event or Sentry-Hook-Resource; else told by its shape" }],
-    load: () => import("./commands/ingest.ts"),
   },
   {
     usage: "list [words...]",
@@ -87,6 +77,7 @@ export const COMMANDS: readonly CommandSpec[] = [
     usage: "run",
     group: "Work",
     summary: "do the next task",
+    mistake: 'To name a task, use --task ID. "cascade run --help" tells more.',
     details: [
       "It goes on to another task only after one is blocked or unchanged. Ctrl-C is safe: the next run resumes.",
       "",
@@ -268,6 +259,19 @@ export const COMMANDS: readonly CommandSpec[] = [
       },
     ],
     load: () => import("./commands/export.ts"),
+  },
+  {
+    usage: "ingest <source> <file>",
+    group: "Connect",
+    summary: "turn a saved event into a task, as its webhook would",
+    details: [
+      "The source is github, sentry, slack or generic. The file holds the payload; - reads standard input.",
+      "",
+      "Example:",
+      "  cascade ingest github labeled.json --event issues",
+    ].join("\n"),
+    options: [{ flags: "--event <name>", help: "its X-GitHub-Event or Sentry-Hook-Resource; else told by its shape" }],
+    load: () => import("./commands/ingest.ts"),
   },
   {
     usage: "mcp",

@@ -11,13 +11,14 @@ function program(): Command {
     .option("-C <dir>", "run as if started in this folder")
     .option("--json", "print only JSON on standard output")
     .configureHelp({ showGlobalOptions: true })
-    .showHelpAfterError("Add --help for the usage.")
+    .showHelpAfterError('"cascade --help" lists the commands.')
     .exitOverride();
   for (const spec of COMMANDS) declare(cascade, spec);
+  cascade.commandsGroup("Start:").helpCommand("help [command]", "show a command's arguments and flags");
   return cascade;
 }
 
-function declare(cascade: Command, { usage, group, summary, details, options = [], load }: CommandSpec): void {
+function declare(cascade: Command, { usage, group, summary, details, mistake, options = [], load }: CommandSpec): void {
   const command = cascade.command(usage).helpGroup(`${group}:`).description(summary);
   if (details) command.addHelpText("after", `\n${details}`);
   for (const { flags, help, choices, repeats } of options) {
@@ -26,6 +27,8 @@ function declare(cascade: Command, { usage, group, summary, details, options = [
     if (repeats) option.argParser((value, earlier: string[] = []) => [...earlier, value]);
     command.addOption(option);
   }
+  const name = `cascade ${command.name()}`;
+  command.showHelpAfterError(`Usage: ${name} ${command.usage()}\n${mistake ?? `"${name} --help" tells more.`}`);
   command.action(async () => {
     const { C: dir = ".", json = false } = cascade.opts();
     const { default: perform } = await load();

@@ -9,7 +9,7 @@ import { harmless, paint, warn } from "./terminal.ts";
 
 export const LABEL_WIDTH = 12;
 
-const STAGES: Record<Stage, string> = {
+export const STAGES: Record<Stage, string> = {
   baseline: "baseline",
   verdict: "check",
   "base-tests": "old tests",
@@ -56,10 +56,9 @@ export class Progress implements Observer, Disposable {
 
   /** The events of setup and checks, which also happen outside sessions. */
   check(event: SessionEvent): void {
-    if (event.type === "setup.started") this.#live("setup", event.command);
+    this.underWay(event);
     if (event.type === "setup.completed") this.#line("setup", `${event.command}  ${colourOf(event.status === 0)}`);
     if (event.type === "network.refused") this.#line("network", `refused ${event.host}`);
-    if (event.type === "check.started") this.#live(STAGES[event.stage], event.command);
     if (event.type === "check.completed") {
       const { stage, command, green, failures, cached } = event;
       const more = failures.length > 1 ? `, and ${failures.length - 1} more` : "";
@@ -70,6 +69,12 @@ export class Progress implements Observer, Disposable {
         `${oneLine(command, 80)}  ${colourOf(green)}${where}${named}${cached ? " (cached)" : ""}`,
       );
     }
+  }
+
+  /** Only the line that changes, for a command that reports the results itself. */
+  underWay(event: SessionEvent): void {
+    if (event.type === "setup.started") this.#live("setup", event.command);
+    if (event.type === "check.started") this.#live(STAGES[event.stage], event.command);
   }
 
   [Symbol.dispose](): void {

@@ -39,10 +39,17 @@ export async function promptOf(attempt: Attempt, signal: AbortSignal, subAgent?:
   return { system: redact(paragraphs(system), site.secrets), text: redact(paragraphs(text), site.secrets) };
 }
 
+/** Most tasks open with their title, which the section's own heading has given. */
+function withoutHeading(body: string, title: string): string {
+  const [first = ""] = body.split("\n", 1);
+  return first.trim() === `# ${title}` ? body.slice(first.length).trim() : body;
+}
+
 async function taskOf(attempt: Attempt): Promise<string> {
   const { site, assignment, lessons } = attempt;
+  const { title } = assignment.task;
   return paragraphs([
-    section(`Task: ${assignment.task.title}`, assignment.body.trim() || assignment.task.title),
+    section(`Task: ${title}`, withoutHeading(assignment.body.trim(), title) || title),
     section("What the work is held to", heldTo(attempt, termsOf(site, assignment, lessons))),
     section("Earlier attempts", await earlierAttempts(attempt)),
   ]);

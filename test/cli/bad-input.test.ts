@@ -39,6 +39,9 @@ test.each([
   ],
   ["a misspelt task", withTask, ["run", "--task", "noet"], 2, "Did you mean note?"],
   ["a misspelt command", withTask, ["stauts"], 2, "Did you mean status?"],
+  ["a task named without its flag", withTask, ["run", "note"], 2, "use --task ID"],
+  ["a title without quotes", withTask, ["add", "Fix", "it"], 2, "Put the title in quotes"],
+  ["a missing argument", withTask, ["reject", "note"], 2, "Usage: cascade reject [options] <id> <reason...>"],
   ["an unknown session", withTask, ["journal", "nothing"], 2, '"cascade journal" lists them'],
   ["nothing to approve", withTask, ["approve", "note"], 1, "note is todo"],
   [

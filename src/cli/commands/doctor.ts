@@ -1,12 +1,16 @@
 import { type DoctorOptions, examine } from "../../operator/doctor/doctor.ts";
 import type { Remark } from "../../operator/doctor/remark.ts";
+import type { Oversight } from "../../operator/observer.ts";
 import { loadWorkspace, type Workspace } from "../../workspace/workspace.ts";
 import { EXIT, shutdownSignal } from "../exit.ts";
 import type { Invocation } from "../invocation.ts";
+import { Progress } from "../progress.ts";
 import { paint, print, printJson, type Style } from "../terminal.ts";
 
 const STYLES: Record<Remark["level"], Style> = { ok: "green", warning: "yellow", problem: "red" };
 const DETAIL_LINES = 20;
+const COLUMN = 9;
+const INDENT = " ".repeat(2 * COLUMN);
 
 export default async function ({
   dir,
@@ -14,7 +18,13 @@ export default async function ({
   options,
 }: Invocation<Pick<DoctorOptions, "files" | "learn">>): Promise<number> {
   const remarks: Remark[] = [];
-  for await (const remark of remarksOn(await loadWorkspace(dir), { ...options, signal: shutdownSignal() })) {
+  using progress = new Progress();
+  const watch: Oversight & { signal: AbortSignal } = {
+    signal: shutdownSignal(),
+    onEvent: (event) => progress.underWay(event),
+  };
+  for await (const remark of remarksOn(await loadWorkspace(dir), { ...options, ...watch })) {
+    progress.clear();
     remarks.push(remark);
     if (!json) show(remark);
   }
@@ -36,6 +46,7 @@ async function* remarksOn(
 }
 
 function show({ level, topic, message, path, line, detail }: Remark): void {
-  print(`${paint(STYLES[level], level.padEnd(9))}${path ? `${path}:${line}  ` : `${topic} `.padEnd(9)}${message}`);
-  if (detail) print(paint("dim", detail.split("\n").slice(0, DETAIL_LINES).join("\n").replace(/^/gm, " ".repeat(18))));
+  const subject = path ? `${path}:${line}  ` : `${topic} `.padEnd(COLUMN);
+  print(paint(STYLES[level], level.padEnd(COLUMN)) + subject + message.replaceAll("\n", `\n${INDENT}`));
+  if (detail) print(paint("dim", detail.split("\n").slice(0, DETAIL_LINES).join("\n").replace(/^/gm, INDENT)));
 }

@@ -1,10 +1,12 @@
 import { replay } from "../../operator/replay.ts";
 import { counted } from "../../operator/wording.ts";
+import type { Stage } from "../../session/events.ts";
 import type { ReplayItem } from "../../session/replay.ts";
 import { UsageError } from "../../workspace/errors.ts";
 import { loadWorkspace } from "../../workspace/workspace.ts";
 import { EXIT } from "../exit.ts";
 import type { Invocation } from "../invocation.ts";
+import { STAGES } from "../progress.ts";
 import { paint, print, printJson, table } from "../terminal.ts";
 
 const LINES = 12;
@@ -28,19 +30,25 @@ export default async function ({
     const isWhole = options.full || options.step !== undefined;
     const shown = items.filter(({ kind }) => isWhole || kind !== "system");
     print(paint("dim", `${session}  ${task}, ${counted(steps, "step")}`));
-    print(table(shown.map((item, at) => rowOf(item, item.step !== shown[at - 1]?.step, isWhole))));
+    print(table(shown.map((item, at) => rowOf(item, shown[at - 1], isWhole))));
   }
   return EXIT.ok;
 }
 
 function rowOf(
   { step, thread, kind, label, text, failed }: ReplayItem,
-  opensStep: boolean,
+  before: ReplayItem | undefined,
   isWhole: boolean,
 ): string[] {
-  const name = `${thread === null ? "" : "↳ "}${label || kind}`;
-  const words = isWhole ? text.trim() : shortened(text.trim(), step);
-  return [opensStep ? String(step) : "", paint(kind === "call" ? "bold" : failed ? "red" : "dim", name), words];
+  const name = `${thread === null ? "" : "↳ "}${kind === "check" ? STAGES[label as Stage] : label || kind}`;
+  const isRerun = kind === "check" && label === before?.label && text === before.text;
+  const told = isRerun ? "the same when run again" : text.trim() || "(no output)";
+  const words = isWhole ? told : shortened(told, step);
+  return [
+    step === before?.step ? "" : String(step),
+    paint(kind === "call" ? "bold" : failed ? "red" : "dim", name),
+    words,
+  ];
 }
 
 function shortened(text: string, step: number): string {

@@ -24,7 +24,11 @@ export async function enclose(spec: SandboxSpec): Promise<Chosen> {
       const explained = error instanceof SandboxUnavailable;
       // That is a wrong setting, which no other kind would mend.
       if (explained && kind === "bubblewrap") throw error;
-      failures.push({ kind, cause, advice: explained ? cause : `${cause}. ${remedy(kind, cause)}` });
+      failures.push({
+        kind,
+        cause,
+        advice: explained ? cause : `${cause}${cause.endsWith("?") ? "" : "."} ${remedy(kind, cause)}`,
+      });
     }
   }
   // bubblewrap is the lightest thing to get. Elsewhere, an engine that is already there is.

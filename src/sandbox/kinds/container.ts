@@ -75,6 +75,7 @@ function explain(kind: EngineName, image: string, complaint: string): string {
 }
 
 function describeCaps({ name, capsMemory, capsProcesses }: Engine, memory: number): string {
+  if (!capsMemory && !capsProcesses) return `no caps, since ${name} has no control groups here`;
   const bytes = capsMemory ? `${Math.round(memory / 2 ** 20)} MiB` : "no memory cap";
   const threads = capsProcesses ? `${MAX_THREADS} threads` : "no process cap";
   return `${bytes} and ${threads}, by ${name}'s control groups`;
