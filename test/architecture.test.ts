@@ -40,3 +40,10 @@ test("the lowest layer touches no file, process or network", () => {
     .filter((path) => importsOf(path).some((name) => /^(node:(fs|child_process|net|https?)|execa)/.test(name)));
   expect(impure).toEqual([]);
 });
+
+test("every request leaves by the one way that knows of the host's proxy", () => {
+  const fetching = sources
+    .filter((path) => !path.startsWith("web/page/"))
+    .filter((path) => /(?<![\w.])fetch\(/.test(readFileSync(join("src", path), "utf8")));
+  expect(fetching).toEqual(["workspace/outgoing.ts"]);
+});

@@ -29,3 +29,9 @@ export class Deferral extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** `fetch` wraps "connection refused" in layers that say nothing. */
+export function rootCause(error: unknown): string {
+  const inner = error instanceof AggregateError ? error.errors[0] : error instanceof Error && error.cause;
+  return inner ? rootCause(inner) : messageOf(error);
+}

@@ -1,6 +1,6 @@
 import { APIError } from "@anthropic-ai/sdk/core/error";
 import { SECOND } from "../../tasks/duration.ts";
-import { messageOf } from "../../workspace/errors.ts";
+import { rootCause } from "../../workspace/errors.ts";
 import type { ModelResult } from "../model.ts";
 
 export interface Attempt {
@@ -101,10 +101,4 @@ function ruleFor(status: number, said: string): Rule | undefined {
 function retryAfterIn(headers: Headers | undefined): number {
   const value = headers?.get("retry-after") ?? "";
   return /^[\d.]+$/.test(value) ? Number(value) * SECOND : Date.parse(value) - Date.now();
-}
-
-/** `fetch` wraps "connection refused" in layers that say nothing. */
-function rootCause(error: unknown): string {
-  const inner = error instanceof AggregateError ? error.errors[0] : error instanceof Error && error.cause;
-  return inner ? rootCause(inner) : messageOf(error);
 }

@@ -3,6 +3,7 @@ import { BaseAnthropic } from "@anthropic-ai/sdk/client";
 import type { Stream } from "@anthropic-ai/sdk/core/streaming";
 import type { RawMessageStreamEvent } from "@anthropic-ai/sdk/resources/messages";
 import { MINUTE, SECOND } from "../../tasks/duration.ts";
+import { fetchOut } from "../../workspace/outgoing.ts";
 import type { Model, ModelRequest, ModelResult } from "../model.ts";
 import { type Attempt, failureOf } from "./failure.ts";
 import { readReply } from "./reply.ts";
@@ -86,7 +87,7 @@ function clientFor(baseURL: string, apiKey: string | undefined, silence: number)
   return new BaseAnthropic({
     baseURL,
     apiKey: "unused",
-    fetch: (url, init) => fetch(url, { ...init, headers: headersFor(init) }),
+    fetch: (url, init) => fetchOut(url, { ...init, headers: headersFor(init) }),
     maxRetries: 0,
     timeout: silence,
     streamIdleTimeout: silence,

@@ -1,4 +1,5 @@
 // One MCP server. It is started when first needed, and again if it dies.
+
 import {
   type CallToolResult,
   Client,
@@ -9,7 +10,8 @@ import {
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { TIMED_OUT, within } from "../../session/deadline.ts";
 import { formatDuration, SECOND } from "../../tasks/duration.ts";
-import { messageOf } from "../../workspace/errors.ts";
+import { messageOf, rootCause } from "../../workspace/errors.ts";
+import { fetchOut } from "../../workspace/outgoing.ts";
 import { packageVersion } from "../../workspace/package.ts";
 import type { ServerSettings } from "../../workspace/settings/tools.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -86,7 +88,7 @@ export class ToolServer implements AsyncDisposable {
     const { root, env } = this.#place;
     if (url) {
       const headers = token_env ? { authorization: `Bearer ${env[token_env]}` } : undefined;
-      return new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } });
+      return new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers }, fetch: fetchOut });
     }
     const transport = new StdioClientTransport({
       command: "/bin/sh",
@@ -119,7 +121,7 @@ export class ToolServer implements AsyncDisposable {
       signal?.throwIfAborted();
       // A server that restarted has forgotten its sessions, so the next call makes a new one.
       if (url) await this[Symbol.asyncDispose]();
-      const cause = error instanceof Error && error.cause ? messageOf(error.cause) : undefined;
+      const cause = error instanceof Error && error.cause ? rootCause(error.cause) : undefined;
       return { trouble: [messageOf(error), cause, this.#said.trim()].filter(Boolean).join(": ") };
     }
   }

@@ -1,6 +1,8 @@
 // A ChatGPT workspace's access token works only at Codex's own service, which must be told whose account it is.
+
 import { APIError } from "@anthropic-ai/sdk/core/error";
 import * as z from "zod";
+import { fetchOut } from "../../workspace/outgoing.ts";
 import type { Provider } from "../provider.ts";
 import type { Destination } from "./api.ts";
 
@@ -15,7 +17,7 @@ export async function chatGptDestination(
   signal: AbortSignal,
 ): Promise<Destination> {
   const url = `${env.CODEX_AUTHAPI_BASE_URL || ACCOUNTS}/v1/user-auth-credential/whoami`;
-  const answer = await fetch(url, { headers: { authorization: `Bearer ${key}` }, redirect: "error", signal });
+  const answer = await fetchOut(url, { headers: { authorization: `Bearer ${key}` }, redirect: "error", signal });
   if (!answer.ok) throw new APIError(answer.status, undefined, "The token's account is not known", answer.headers);
 
   const { chatgpt_account_id, chatgpt_account_is_fedramp } = account.parse(await answer.json());

@@ -1,7 +1,9 @@
 // The proxy's far side, and the only place where the real key is used.
+
 import type { IncomingHttpHeaders } from "node:http";
 import { APIError } from "@anthropic-ai/sdk/core/error";
 import { Stream } from "@anthropic-ai/sdk/core/streaming";
+import { fetchOut } from "../../workspace/outgoing.ts";
 import { type Attempt, failureOf } from "../anthropic/failure.ts";
 import { PATIENCE, withRetries } from "../anthropic/model.ts";
 import type { ModelRequest, ModelResult, Reply } from "../model.ts";
@@ -73,7 +75,7 @@ export class Upstream {
     const sent = new Headers({ ...passed(Object.entries(headers)), ...this.#destination.headers });
     if (key && headers["x-api-key"]) sent.set("x-api-key", key);
     else if (key) sent.set("authorization", `Bearer ${key}`);
-    return fetch(this.#destination.base + path, {
+    return fetchOut(this.#destination.base + path, {
       method: "POST",
       headers: sent,
       body,

@@ -1,9 +1,11 @@
 // Each way of delivery gives the cause of its failure, or nothing.
+
 import { closeSync, openSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { TIMED_OUT, within } from "../../session/deadline.ts";
 import { formatDuration, SECOND } from "../../tasks/duration.ts";
+import { fetchOut } from "../../workspace/outgoing.ts";
 import { keyVariables } from "../../workspace/secrets.ts";
 import { stateDir } from "../../workspace/state.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
@@ -65,7 +67,7 @@ async function toWebhook(
   const text = notice.text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
   try {
     const headers = { "content-type": "application/json" };
-    const response = await fetch(url, { method: "POST", headers, body: JSON.stringify({ text }), signal: deadline });
+    const response = await fetchOut(url, { method: "POST", headers, body: JSON.stringify({ text }), signal: deadline });
     await response.body?.cancel();
     return response.ok ? undefined : `The webhook in ${variable} answered ${response.status}.`;
   } catch {

@@ -1,6 +1,10 @@
 import { BlockList, isIP } from "node:net";
 import { isLoopback, parseEntry, type Target } from "./allowlist.ts";
 
+export function hasProxy(host: NodeJS.ProcessEnv): boolean {
+  return ["http_proxy", "https_proxy", "all_proxy"].some((name) => host[name] || host[name.toUpperCase()]);
+}
+
 /** The proxy that the host itself would use for this target, if any. */
 export function upstreamFor(target: Target, scheme: "http" | "https", host: NodeJS.ProcessEnv): URL | undefined {
   const variable = (name: string): string | undefined => host[name] || host[name.toUpperCase()];

@@ -1,9 +1,12 @@
 // GitHub's REST API. Nothing is ever asked without a token, and nothing is retried here: the next run asks again.
+
 import type * as z from "zod";
 import { TIMED_OUT, within } from "../../session/deadline.ts";
 import { formatDuration } from "../../tasks/duration.ts";
+import { rootCause } from "../errors.ts";
+import { fetchOut } from "../outgoing.ts";
 import type { Workspace } from "../workspace.ts";
-import { noteAnswer, restLeft } from "./rate-limit.ts";
+import { noteAnswer, noteSilence, restLeft, wasSilent } from "./rate-limit.ts";
 
 const PUBLIC_API = "https://api.github.com";
 const MOST_PAGES = 10;
@@ -89,6 +92,7 @@ export class GitHub {
     const token = env[settings.github.token_env];
     if (!token) throw new GitHubTrouble(`GitHub cannot be asked until ${settings.github.token_env} holds a token.`);
     if (restLeft(this.#workspace, this.#api) > 0) throw this.#limited();
+    if (wasSilent(this.#workspace, this.#api)) throw this.#unanswered("it took too long");
 
     const headers = {
       accept: "application/vnd.github+json",
@@ -98,17 +102,21 @@ export class GitHub {
       ...asking.headers,
     };
     const value = await within(settings.limits.loose_ends / 4, this.#signal, async (signal) => {
-      const response = await fetch(url, { ...asking, headers, signal });
+      const response = await fetchOut(url, { ...asking, headers, signal });
       if (!response.ok && response.status !== 304) throw await this.#troubleOf(response);
       noteAnswer(this.#workspace, this.#api, response.headers, false);
       return take(response);
-    }).catch((error): typeof TIMED_OUT => {
+    }).catch((error): never => {
       // This is how `fetch` tells of a connection that failed or broke off.
-      if (error instanceof TypeError) return TIMED_OUT;
-      throw error;
+      throw error instanceof TypeError ? this.#unanswered(rootCause(error).replaceAll(token, "[token]")) : error;
     });
     if (value !== TIMED_OUT) return value;
-    throw new GitHubTrouble(`GitHub did not answer at ${this.#api}. It is asked again later.`);
+    noteSilence(this.#workspace, this.#api);
+    throw this.#unanswered("it took too long");
+  }
+
+  #unanswered(cause: string): GitHubTrouble {
+    return new GitHubTrouble(`GitHub did not answer at ${this.#api} (${cause}). It is asked again later.`);
   }
 
   async #troubleOf(response: Response): Promise<GitHubTrouble> {

@@ -4,6 +4,7 @@ import { readCache, writeCache } from "../state.ts";
 import type { Workspace } from "../workspace.ts";
 
 const FILE = "github/rate-limit.json";
+const SILENCE = "github/silence.json";
 
 interface Limit {
   until: number;
@@ -25,4 +26,13 @@ export function noteAnswer({ root, clock }: Workspace, api: string, headers: Hea
   const rest = asked || (isLimited ? Math.min(MINUTE * 2 ** times, HOUR) : 0);
   if (rest > 0 || times > 0)
     writeCache(root, FILE, { until: now + rest, times: isLimited ? times + 1 : 0 } satisfies Limit, api);
+}
+
+/** Loose ends ask about one thing after another. Were each to wait out an outage, none of the rest would ever be tied. */
+export function noteSilence({ root, clock }: Workspace, api: string): void {
+  writeCache(root, SILENCE, clock.now(), api);
+}
+
+export function wasSilent({ root, clock, settings }: Workspace, api: string): boolean {
+  return Math.abs(clock.now() - (readCache<number>(root, SILENCE, api) ?? -Infinity)) < settings.limits.loose_ends;
 }

@@ -1,24 +1,15 @@
 // The dev server has neither TLS nor keys, so this stands before it and demands both, as a real deployment's front does.
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { connect, createSecureServer, type Http2Session } from "node:http2";
 import type { AddressInfo } from "node:net";
-import { join } from "node:path";
-import { atCleanUp, scratchFolder } from "../../support/index.ts";
+import { certificateFor } from "../../support/certificate.ts";
+import { atCleanUp } from "../../support/index.ts";
 
 const ignore = (): void => undefined;
 
 /** One self-signed certificate is the authority's, the server's and the client's. `cert` and `key` are paths. */
 export async function secureFront(behind: string, apiKey: string) {
-  const folder = scratchFolder();
-  const [cert, key] = [join(folder, "cert.pem"), join(folder, "key.pem")];
-  const extensions = ["subjectAltName=DNS:localhost", "basicConstraints=critical,CA:FALSE"];
-  const request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 1 -subj /CN=localhost";
-  const files = ["-out", cert, "-keyout", key];
-  execFileSync("openssl", [...request.split(" "), ...extensions.flatMap((one) => ["-addext", one]), ...files], {
-    stdio: "pipe",
-  });
-
+  const { cert, key } = certificateFor("localhost");
   const pem = { cert: readFileSync(cert), key: readFileSync(key), ca: readFileSync(cert) };
   const server = createSecureServer({ ...pem, requestCert: true, rejectUnauthorized: true });
   const upstream = connect(`http://${behind}`).on("error", ignore);
