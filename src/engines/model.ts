@@ -14,8 +14,8 @@ export interface ModelRequest {
 }
 
 export type ModelResult =
-  /** `stop` is the service's `stop_reason`. */
-  | { kind: "reply"; content: Block[]; stop: string; usage: TokenUsage }
+  /** `stop` is the service's `stop_reason`, and `why` is what it said of a refusal. */
+  | { kind: "reply"; content: Block[]; stop: string; why?: string | undefined; usage: TokenUsage }
   /** The prompt does not fit the model's context. */
   | { kind: "too-long" }
   /** The service cannot work now, and retries did not cure it. `retryAfter` is in milliseconds. */

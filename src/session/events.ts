@@ -154,7 +154,13 @@ const eventSchema = z.discriminatedUnion("type", [
     text: z.string(),
   }),
   event("request.started", {}),
-  event("request.completed", { content: z.array(block), stop: z.string(), usage: tokens, cost: z.number().nullable() }),
+  event("request.completed", {
+    content: z.array(block),
+    stop: z.string(),
+    why: z.string().optional(),
+    usage: tokens,
+    cost: z.number().nullable(),
+  }),
   event("request.failed", { cause: z.string() }),
   /** What the reviewer said of a call, or else of the diff. `key` names all that it was shown. */
   event("review.completed", {

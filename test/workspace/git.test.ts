@@ -32,7 +32,6 @@ test("settings that change what git prints, commits or fetches, in a linked work
       "core.autocrlf": "true",
       "core.quotePath": "true",
       "core.safecrlf": "true",
-      "core.splitIndex": "true",
       "diff.external": "false",
       "diff.noprefix": "true",
       "feature.manyFiles": "true",

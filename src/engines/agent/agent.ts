@@ -82,8 +82,10 @@ async function prepare(agent: Agent, conversation: Conversation): Promise<void> 
 /** A reply that calls no tool counts as `finish`, unless it was cut short or only paused. */
 function endingOf({ ending, reply }: Conversation): Ending | undefined {
   if (ending || !reply) return ending;
-  if (reply.stop === "refusal")
-    return { kind: "failed", reason: "error", cause: "The model refused to go on with this task." };
+  if (reply.stop === "refusal") {
+    const cause = `The model refused to go on with this task${reply.why ? `: ${reply.why}` : "."}`;
+    return { kind: "failed", reason: "error", cause };
+  }
   if (reply.stop === "pause_turn" || CUT_SHORT.has(reply.stop)) return undefined;
   return reply.content.some(({ type }) => type === "tool_use")
     ? undefined
@@ -106,8 +108,9 @@ async function step(agent: Agent, { opening, messages }: Conversation): Promise<
     onText,
   });
   if (result.kind === "reply") {
-    const { content, stop, usage } = result;
-    log.append({ type: "request.completed", thread, content, stop, usage, cost: price ? costOf(usage, price) : null });
+    const { content, stop, why, usage } = result;
+    const cost = price ? costOf(usage, price) : null;
+    log.append({ type: "request.completed", thread, content, stop, why, usage, cost });
     return undefined;
   }
 

@@ -18,6 +18,7 @@ export async function readReply(
   const drafts = new Map<number, Draft>();
   const usage: Partial<Usage> = {};
   let stop: string | null = null;
+  let why: string | undefined;
 
   for await (const event of events) {
     if (event.type === "message_start") {
@@ -30,11 +31,12 @@ export async function readReply(
       if (event.delta.type === "text_delta") onText?.(event.delta.text);
     } else if (event.type === "message_delta") {
       stop = event.delta.stop_reason;
+      why = event.delta.stop_details?.explanation ?? event.delta.stop_details?.category ?? undefined;
       Object.assign(usage, Object.fromEntries(Object.entries(event.usage ?? {}).filter(([, count]) => count !== null)));
     }
   }
   if (!stop) throw new Error("the reply broke off");
-  return { kind: "reply", content: [...drafts.values()].flatMap(finished), stop, usage: tokensOf(usage) };
+  return { kind: "reply", content: [...drafts.values()].flatMap(finished), stop, why, usage: tokensOf(usage) };
 }
 
 function extend(draft: Draft, delta: RawContentBlockDelta): void {

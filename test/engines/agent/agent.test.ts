@@ -61,6 +61,14 @@ test("a reply that was all thinking goes back in a form that the service takes",
   expect(model.requests[1].body.messages[1].content).toEqual([think("On and on."), say("(no reply)")]);
 });
 
+test("a refusal is reported with the service's reason", async () => {
+  const stopDetails = { type: "refusal", category: "cyber", explanation: "It looks like malware." };
+  const model = await scriptedModel(reply([], { stopReason: "refusal", stopDetails }));
+  expect((await withTask().run({ model })).message).toContain(
+    "refused to go on with this task: It looks like malware.",
+  );
+});
+
 test("a cut reply runs nothing, a paused one goes back, and a full context starts afresh with the work so far", async () => {
   const project = withTask();
   const model = await scriptedModel(

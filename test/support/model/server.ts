@@ -72,7 +72,7 @@ function sendError(response: ServerResponse, { status, error, headers }: HttpErr
 }
 
 /** Unless the script says otherwise, a request costs one token for every four characters, and its answer ten. */
-function answerTo(request: MessageCreateParams, { content, stopReason, usage }: Reply): Answer {
+function answerTo(request: MessageCreateParams, { content, stopReason, stopDetails, usage }: Reply): Answer {
   const callsTool = content.some((block) => block.type === "tool_use");
   return {
     id: `msg_${randomUUID()}`,
@@ -81,6 +81,7 @@ function answerTo(request: MessageCreateParams, { content, stopReason, usage }: 
     model: request.model,
     content: content.map((block) => (block.type === "tool_use" ? { id: `toolu_${randomUUID()}`, ...block } : block)),
     stop_reason: stopReason ?? (callsTool ? "tool_use" : "end_turn"),
+    stop_details: stopDetails ?? null,
     usage: {
       input_tokens: Math.round(JSON.stringify(request).length / 4),
       output_tokens: 10,

@@ -4,7 +4,7 @@ import type { Block, Reply } from "./turns.ts";
 
 type Event = { type: string } & Record<string, unknown>;
 
-export type Answer = Pick<Message, "id" | "type" | "role" | "model"> & {
+export type Answer = Pick<Message, "id" | "type" | "role" | "model" | "stop_details"> & {
   content: Block[];
   stop_reason: string;
   usage: NonNullable<Reply["usage"]>;
@@ -38,8 +38,14 @@ function openingAndDeltas(block: Block): [Block, Event[]] {
 }
 
 function* eventsOf(answer: Answer, cut: Reply["cut"]): Generator<Event> {
-  const { content, stop_reason, usage } = answer;
-  const message = { ...answer, content: [], stop_reason: null, usage: { ...usage, output_tokens: 1 } };
+  const { content, stop_reason, stop_details, usage } = answer;
+  const message = {
+    ...answer,
+    content: [],
+    stop_reason: null,
+    stop_details: null,
+    usage: { ...usage, output_tokens: 1 },
+  };
   yield { type: "message_start", message };
   yield { type: "ping" };
   for (const [index, block] of content.entries()) {
@@ -50,7 +56,7 @@ function* eventsOf(answer: Answer, cut: Reply["cut"]): Generator<Event> {
   }
   if (typeof cut === "object") yield { type: "error", error: cut };
   if (cut) return;
-  yield { type: "message_delta", delta: { stop_reason }, usage: { output_tokens: usage.output_tokens } };
+  yield { type: "message_delta", delta: { stop_reason, stop_details }, usage: { output_tokens: usage.output_tokens } };
   yield { type: "message_stop" };
 }
 

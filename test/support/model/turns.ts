@@ -1,5 +1,5 @@
 // What a scripted model can do when its turn comes.
-import type { Usage } from "@anthropic-ai/sdk/resources/messages";
+import type { RefusalStopDetails, Usage } from "@anthropic-ai/sdk/resources/messages";
 
 export type Block =
   | { type: "text"; text: string }
@@ -12,6 +12,7 @@ export interface Reply {
   type: "reply";
   content: Block[];
   stopReason?: string;
+  stopDetails?: RefusalStopDetails;
   usage?: Partial<Usage>;
   /** Ends the stream badly, after the content: a lost connection, an early end, silence, or an error event. */
   cut?: "drop" | "end" | "stall" | { type: string; message: string };
