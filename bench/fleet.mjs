@@ -1,6 +1,6 @@
 // Four workers against one, with a model that takes a second a step, and what a session costs each part of a fleet.
 //
-//   npm run bench -- fleet
+//   npm run bench -- fleet [STEPS]
 //
 // It needs Linux, and installs Temporal as `npm run test:fleet` does. It exits 1 when the ratio misses its target.
 import "../scripts/get-temporal.mjs";
@@ -11,7 +11,7 @@ import { kit } from "./data/kit.mjs";
 
 const { bash, cleanUp, devServer, eventually, finish, fleetOf, repliesIn, scratchFolder, scriptedModel } = kit;
 const TASKS = 8;
-const STEPS = 20;
+const STEPS = Number(process.argv[2] ?? 20);
 const TARGET = 3.2;
 
 /** Milliseconds on the processors, of a process and of the children that it has waited for. */
