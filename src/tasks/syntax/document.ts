@@ -20,6 +20,8 @@ const OPENING = /^(\s*)(?:-{3,}|[—–][—–-]*)\s*(\w*)\s*$/;
 const CLOSING = /^(\s*)(?:-{3,}|[—–][—–-]*|\.{3})\s*$/;
 const KEY_LINE = /^\s*[\w-]+(?: \w+)?\s*:/;
 const TASK_KEY_LINE = /^[ \t]*(?:state|status|verify|run|priority|waiting.for)[ \t]*:/im;
+/** Among the keys that open a text, one whose loss would start work too soon, or leave it unchecked. */
+const UNFENCED_KEY = /^(?:[a-z_]+:.*\r?\n)*?(verify|run|requires|waiting_for|wait|forbid):\s/;
 
 export function parseDocument(text: string, isLiteral: (key: string) => boolean): ParsedDocument {
   refuseDamage(text);
@@ -95,5 +97,8 @@ function refuseOtherFences(text: string, start: number): undefined {
   if (unopened && TASK_KEY_LINE.test(unopened[0])) {
     throw new Unreadable(start, "The front matter is never opened. Put a line of --- above it.");
   }
+  const loose = UNFENCED_KEY.exec(top)?.[1];
+  if (loose)
+    throw new Unreadable(start, `${quoted(loose)} counts only as front matter. Put the keys between two lines of ---.`);
   return undefined;
 }

@@ -83,6 +83,19 @@ describe("problems", () => {
     });
   });
 
+  test.each([
+    ["verify: make\n\n# Title\n", 1, "verify"],
+    ["# Title\r\n\r\npriority: high\r\nwaiting_for: a reply\r\n", 3, "waiting_for"],
+  ])("keys with no fences, as in %j, are not taken for prose", (text, line, key) => {
+    expect(native.read("tasks/a.md", Buffer.from(text))).toEqual({
+      problems: [{ line, message: `"${key}" counts only as front matter. Put the keys between two lines of ---.` }],
+    });
+  });
+
+  test.each(["Run: the importer, twice.\n", "# Title\nIt is slow.\nverify: by eye\n"])("%j is prose", (text) => {
+    expect(readTask(text).state).toBe("todo");
+  });
+
   test("state and status may not disagree", () => {
     expect(() => readTask(front("state: todo\nstatus: done"))).toThrow(/given twice/);
   });
