@@ -1,6 +1,8 @@
 // Looking things up in the journal.
+import { findTasks } from "../tasks/find.ts";
 import { dayOf } from "../workspace/clock.ts";
 import { UsageError } from "../workspace/errors.ts";
+import { readInbox } from "../workspace/inbox.ts";
 import { type Entry, isSession, type SessionFacts } from "../workspace/journal/entry.ts";
 import { readHistory } from "../workspace/journal/history.ts";
 import { idOf } from "../workspace/journal/names.ts";
@@ -37,10 +39,19 @@ function isNamed(path: string, name: string): boolean {
   return idOf(path).includes(name) || [name, `${name}.md`].some((ending) => `/${path}`.endsWith(`/${ending}`));
 }
 
+/** The id that `name` is short for, as every other command reads it; else `name` itself. */
+export async function taskMeant(workspace: Workspace, name: string): Promise<string> {
+  const [task, other] = findTasks((await readInbox(workspace)).tasks, name);
+  return task && !other ? task.id : name;
+}
+
 /** A session by its id or any unique part of that, by its entry's path or file name, or as the latest of a task. */
 export async function sessionNamed(workspace: Workspace, name: string): Promise<Entry<SessionFacts>> {
-  const ofTask = (await readHistory(workspace)).tasks.get(name)?.trail;
-  const paths = ofTask ?? (await listEntries(workspace)).filter((path) => isNamed(path, name));
+  const { tasks } = await readHistory(workspace);
+  const named = tasks.has(name) ? [] : (await listEntries(workspace)).filter((path) => isNamed(path, name));
+  const id = tasks.has(name) || named.length > 0 ? name : await taskMeant(workspace, name);
+  const ofTask = tasks.get(id)?.trail;
+  const paths = ofTask ?? named;
   const sessions = paths.length > 100 ? [] : (await readEntries(workspace, paths)).filter(isSession);
   const latest = sessions.at(-1);
   if (latest && (ofTask || sessions.length === 1)) return latest;

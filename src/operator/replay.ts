@@ -14,7 +14,7 @@ import { idOf } from "../workspace/journal/names.ts";
 import { listEntries, readEntries } from "../workspace/journal/read.ts";
 import { knownSecrets } from "../workspace/secrets.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { sessionNamed } from "./journal.ts";
+import { sessionNamed, taskMeant } from "./journal.ts";
 import type { Observer } from "./observer.ts";
 
 export interface Replay {
@@ -35,9 +35,10 @@ export interface Trajectory extends Pick<SessionFacts, Labels> {
 /** Of a session in the journal, one that is running, or a run of an eval. */
 export async function replay(workspace: Workspace, name: string): Promise<Replay> {
   const { root } = workspace;
+  const id = await taskMeant(workspace, name);
   const session =
-    loggedSessions(root).find((id) => id === name) ??
-    openSessions(root).find(({ task }) => task === name)?.session ??
+    loggedSessions(root).find((logged) => logged === name) ??
+    openSessions(root).find(({ task }) => task === id)?.session ??
     (await sessionNamed(workspace, name)).facts.session;
   const events = eventsOf(workspace, session);
   const started = events.find((event) => event.type === "session.started");

@@ -25,6 +25,8 @@ test("a session is replayed and exported from its log, redacted, with no model",
 
   const { stdout } = await project.cascade(["replay", "leap"], { model });
   expect(stdout).toMatch(/baseline.*1 +said.*delegate +Count\..*2 +↳ bash +seq.*18 more lines: --step 2.*verified/s);
+  expect((await project.cascade(["replay", "lea"], { model })).stdout).toBe(stdout);
+  expect((await project.cascade(["journal", "LEA"])).stdout).toContain("Make 1900 a common year");
   expect(model.requests[0].prompt).toContain("# Task: Make 1900 a common year\n\nA century");
   expect(stdout).toMatch(/baseline +the same when run again\n.* check +\S.*: green/s);
   expect((await project.cascade(["replay", session, "--step", "2"])).stdout).toMatch(/ 130\n$/);
