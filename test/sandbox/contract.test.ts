@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { beforeAll, describe, expect, test, vi } from "vitest";
+import { probeSandbox } from "../../src/sandbox/open.ts";
 import { loopback } from "../support/loopback.ts";
 import { eventually, isRunning, launch } from "../support/processes.ts";
 import { scratchFolder } from "../support/scratch.ts";
@@ -125,7 +126,9 @@ describe.each([...isolating, "none" as const])("every sandbox: %s", (kind) => {
     const cascade = launch(process.execPath, [holder, argument], { cwd: "/", env });
     await eventually(() => isRunning(name) || cascade.printed.stderr);
     expect((await cascade.kill("SIGKILL")).stderr).toBe("");
-    await eventually(() => !isRunning(name) && !isRunning(spec.room) && readdirSync(env.TMPDIR).length === 0);
+    // Rootless podman keeps its own state there, when the user has no runtime folder.
+    const left = () => readdirSync(env.TMPDIR).filter((file) => !/^(podman-run|containers-user)-\d+$/.test(file));
+    await eventually(() => !isRunning(name) && !isRunning(spec.room) && left().length === 0);
   });
 });
 
@@ -179,7 +182,9 @@ describe.each(isolating)("an isolating sandbox: %s", (kind) => {
     await eventually(async () => (await sh(`curl -s ${url}`)).output === "mirror");
   });
 
-  test("a process that outgrows the memory cap is killed, while one that only reserves is not", async () => {
+  test("a process that outgrows the memory cap is killed, while one that only reserves is not", async ({ skip }) => {
+    const { caps } = await probeSandbox(settings({ kind }));
+    skip(kind !== "bubblewrap" && /^no (caps|memory cap)/.test(caps), caps);
     const { sh } = await opened({ kind, memory: 150 * 2 ** 20 });
     const hold = (buffer: string, ms: number): string =>
       `${NODE} -e 'globalThis.kept = ${buffer}; setTimeout(() => {}, ${ms})'`;
