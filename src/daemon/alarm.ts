@@ -17,6 +17,8 @@ export class Alarm {
   constructor(place: Pick<Workspace, "root" | "clock">, signal: AbortSignal) {
     this.#place = place;
     this.#signal = signal;
+    // One from before the daemon began is answered by its start.
+    takeNudge(place.root);
     signal.addEventListener("abort", () => this.stir(), { once: true });
   }
 

@@ -74,7 +74,7 @@ function troubleWith(key: string, value: unknown): string | undefined {
   if (TEXTS.includes(key)) return typeof value === "string" ? undefined : "Give one word, not a list.";
   if (!LISTS.includes(key)) {
     const meant = [...LISTS, "match", "status", "project"].find((known) => editsBetween(key, known) === 1);
-    return meant && `Unknown key. Did you mean \`${meant}\`?`;
+    return meant && `is not a key. Did you mean ${meant}?`;
   }
   if ([value].flat().some((item) => item !== null && typeof item !== "string")) {
     return "Give text, or a list of it. Put quotes round an item that holds a colon or a bracket.";

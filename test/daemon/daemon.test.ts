@@ -54,6 +54,15 @@ describe("time", () => {
     expect(wakes).toEqual(["a hold ran out"]);
   });
 
+  test("a resume from before it started is no cause to wake", async () => {
+    const project = workspace({ settings });
+    await project.cascade(["resume"]);
+    const { sleeps, daemon, wakes } = await start(project);
+    await eventually(() => sleeps[0]);
+    daemon.wake("a test");
+    expect(await eventually(() => wakes[0])).toBe("a test");
+  });
+
   test("a chore keeps its hour over a change to summer time, and missed runs are caught up once", async () => {
     const tasks = { tidy: { ...NO_CHANGE, schedule: "0 9 * * *" } };
     const project = workspace({ settings: { ...settings, timezone: "Europe/Berlin" }, tasks });

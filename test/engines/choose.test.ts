@@ -55,10 +55,10 @@ test("a task's model is for its own engine, and not for one that stands in", () 
 });
 
 test.each([
-  [{ engine: "claude-cod" }, 'cascade.yaml:1  engine: "claude-cod" is no engine. Did you mean "claude-code"?'],
+  [{ engine: "claude-cod" }, 'cascade.yaml:1  engine: "claude-cod" is no engine. Did you mean claude-code?'],
   [
     { engines: { mine: { command: "x" } }, fallback: "mien" },
-    'cascade.yaml:4  fallback: "mien" is no engine. Did you mean "mine"?',
+    'cascade.yaml:4  fallback: "mien" is no engine. Did you mean mine?',
   ],
   [{ engines: { mine: { model: local } } }, "engines.mine: needs a `command`, or a `kind`"],
   [{ engines: { mine: { command: "x", kind: "codex" } } }, "engines.mine: has both"],

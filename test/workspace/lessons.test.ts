@@ -30,7 +30,7 @@ test.each([
 
 test.each([
   ["status: active\npatterns: ['(open']", 3, 'patterns: "(open" is not a regular expression.'],
-  ["forbids: vendor/**", 2, "Did you mean `forbid`?"],
+  ["forbids: vendor/**", 2, "forbids: is not a key. Did you mean forbid?"],
   ["match: port", 2, "Put `keywords` or `patterns` under it"],
   ["keywords:\n  - {a: b}", 2, "Give text, or a list of it."],
   ["status: a\nstatus: b", 3, "status"],

@@ -26,7 +26,8 @@ export default async function ({ dir, json, options }: Invocation<{ for?: string
   return EXIT.ok;
 }
 
-function reportText({ sessions, lessons }: LessonReport): string {
+function reportText({ sessions, lessons, problems }: LessonReport): string {
+  if (lessons.length === 0 && problems.length > 0) return "No lesson could be read.";
   if (lessons.length === 0) return "There are no lessons. Write one as Markdown under lessons/.";
   const share = ({ sessions: count, verified }: Tally): string => (count > 0 ? `${verified} of ${count}` : "-");
   const rows = lessons.map((lesson) => [

@@ -24,13 +24,13 @@ function show(now: Status, queues: readonly QueueStatus[]): void {
   const { unusable, paused, daemon, sync, sessions, needsYou, next, ready, deferred, today, problems } = now;
   print(
     table([
-      ...(unusable ? [[paint("red", "stopped"), unusable]] : []),
+      ...(unusable ? [[paint("red", "held"), `everything: ${unusable}`]] : []),
       ...(paused ? [[paint("yellow", "paused"), 'no session starts until "cascade resume"']] : []),
       ...(daemon ? [["daemon", "running"]] : []),
       ...(sync ? [syncRow(sync)] : []),
       ...fleetRows(queues, now),
       ...sessions.map((session) => sessionRow(session, now)),
-      ["next", next ? `${next.id} (${next.tier}); ${ready} ready` : "nothing is ready"],
+      ["next", next ? `${next.id} (${next.tier}); ${ready} ready` : 'nothing is ready: "cascade list" says why'],
       ...deferred.map(({ text, tasks }) => [paint("yellow", "held"), `${counted(tasks, "task")}: ${text}`]),
       [
         "today",

@@ -24,7 +24,7 @@ export function expected(what: string): { error: (issue: { input?: unknown }) =>
 
 export function suggest(word: string, known: readonly string[]): string {
   const near = nearest(word, known);
-  return near ? `Did you mean "${near}"?` : `Use one of: ${known.join(", ")}.`;
+  return near ? `Did you mean ${near}?` : `Use one of: ${known.join(", ")}.`;
 }
 
 /** A map of known keys, in any case or spelling. A key with no value is as good as absent. */

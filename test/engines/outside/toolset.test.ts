@@ -142,7 +142,7 @@ test("doctor tries each server, and finds a rule that names no tool", async () =
 
   expect(status).toBe(1);
   expect(stdout).toContain("mail: 3 tools; 2 allow, 1 ask, 0 deny");
-  expect(stdout).toContain('mcp.mail.deny: "snd" names no tool. Did you mean "send"?');
+  expect(stdout).toContain('mcp.mail.deny: "snd" names no tool. Did you mean send?');
   expect(stdout).toMatch(/far is not available: .*Expired/);
   expect(stdout).toContain("shy is not available: it needs UNSET to be set");
   expect([...tokens]).toEqual([`Bearer ${TOKEN}`]);

@@ -67,7 +67,7 @@ test.each([
 
 test.each([
   ["rules: [{id: a, message: b}]", "r.yaml: rules.0 needs either pattern or imports, and not both."],
-  ["rules: [{id: a, message: b, patern: c}]", 'r.yaml: rules.0.patern is not a setting. Did you mean "pattern"?'],
+  ["rules: [{id: a, message: b, patern: c}]", "r.yaml: rules.0.patern is not a setting. Did you mean pattern?"],
 ])("a wrong registry says where: %s", (text, message) => {
   expect(() => parseRegistry("r.yaml", text)).toThrow(message);
 });

@@ -35,8 +35,8 @@ test("this machine's settings merge into maps and replace lists", () => {
 });
 
 test.each([
-  ["verfy: x", undefined, 'cascade.yaml:1  verfy: is not a setting. Did you mean "verify"?'],
-  ["land: marge", undefined, 'cascade.yaml:1  land: "marge" is not known. Did you mean "merge"?'],
+  ["verfy: x", undefined, "cascade.yaml:1  verfy: is not a setting. Did you mean verify?"],
+  ["land: marge", undefined, 'cascade.yaml:1  land: "marge" is not known. Did you mean merge?'],
   [
     "",
     "limits:\n  execution: 30",
