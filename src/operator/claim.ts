@@ -23,7 +23,7 @@ import { projectOf } from "../workspace/project.ts";
 import { stateDir } from "../workspace/state.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { beginning } from "./beginning.ts";
-import { callAwaited } from "./calls/parking.ts";
+import { awaitsMending, callAwaited } from "./calls/parking.ts";
 import { DEFERRING } from "./deferrals.ts";
 import { type Executor, lackOf } from "./executor.ts";
 import { taskNamed } from "./named.ts";
@@ -66,6 +66,7 @@ export async function claimInterrupted(workspace: Workspace, wishes: Wishes): Pr
     const inbox = await readInbox(workspace);
     const task = inbox.tasks.find(({ id }) => id === open.task);
     if (wishes.task !== undefined && taskNamed(inbox, wishes.task) !== task) continue;
+    if (awaitsMending(root, open, inbox)) continue;
     if (callAwaited(root, open, task) || (task && lackOf(workspace, chooseEngine(workspace, task)))) continue;
 
     const claimed = take(workspace, open, wishes.observer);

@@ -17,8 +17,11 @@ export interface Day {
 
 export function today({ clock, timezone }: Workspace, history: History, open: readonly OpenSession[]): Day {
   const now = clock.now();
-  const { cost = 0, modelSessions = 0 } = history.days.get(dayOf(now, timezone)) ?? {};
-  const allowances = open.flatMap(({ allowance }) => allowance ?? []);
+  const name = dayOf(now, timezone);
+  const { cost = 0, modelSessions = 0 } = history.days.get(name) ?? {};
+  // A session counts on the day when it began. One that stays parked would otherwise take its share of every day.
+  const counted = open.filter(({ session, parked }) => !parked || session.startsWith(name));
+  const allowances = counted.flatMap(({ allowance }) => allowance ?? []);
   let end: number | undefined;
   return {
     cost,

@@ -8,6 +8,7 @@ import type { Usage } from "../session/usage.ts";
 import { questionIn } from "../tasks/asks.ts";
 import { select } from "../tasks/select.ts";
 import { isClosed, type Problem, type Task } from "../tasks/task.ts";
+import { dayOf } from "../workspace/clock.ts";
 import { messageOf } from "../workspace/errors.ts";
 import { readLessons } from "../workspace/lessons.ts";
 import { isLocked } from "../workspace/lock.ts";
@@ -40,6 +41,7 @@ export interface Status {
   ready: number;
   /** Tasks that could run but for this machine's limits or troubles, by cause. */
   deferred: { code: string; text: string; tasks: number }[];
+  /** With the sessions that began today and have not ended. */
   today: { cost: number; sessions: number; dailyCost: number; dailySessions: number };
   problems: Problem[];
 }
@@ -77,6 +79,12 @@ export async function status(workspace: Workspace): Promise<Status> {
   const proposedLessons = lessons.lessons.filter(({ status }) => status === "proposed");
   const { daily_cost, daily_sessions } = workspace.settings.limits;
 
+  const sessions = known.open.map((open) => sessionOf(workspace, known, open));
+  const day = dayOf(known.world.now, workspace.timezone);
+  const cost = sessions
+    .filter(({ session }) => session.startsWith(day))
+    .reduce((sum, { usage }) => sum + (usage?.cost ?? 0), known.day.cost);
+
   const deferred = new Map<string, Status["deferred"][number]>();
   for (const { held } of ranked) {
     if (held && DEFERRING[held.code])
@@ -88,12 +96,12 @@ export async function status(workspace: Workspace): Promise<Status> {
     paused: isPaused(workspace.root),
     daemon: isLocked(workspace.root, "daemon"),
     sync: await syncStatus(workspace),
-    sessions: known.open.map((open) => sessionOf(workspace, known, open)),
+    sessions,
     needsYou: [...(await needsOf(workspace, known)), ...proposedLessons.map((lesson) => proposal("lesson", lesson))],
     next: next ? viewOf(next) : null,
     ready: ranked.filter(({ held }) => !held).length,
     deferred: [...deferred.values()],
-    today: { cost: known.day.cost, sessions: known.day.sessions, dailyCost: daily_cost, dailySessions: daily_sessions },
+    today: { cost, sessions: known.day.sessions, dailyCost: daily_cost, dailySessions: daily_sessions },
     problems: [...problems, ...lessons.problems],
   };
 }

@@ -14,6 +14,8 @@ export interface OpenSession {
   allowance: number | null;
   /** The call that it stopped at, to wait for a person. */
   parked?: ParkedCall | undefined;
+  /** Its task's file, once it has been parked. */
+  path?: string;
 }
 
 export function sessionFolder(root: string, session: string): string {

@@ -58,9 +58,13 @@ function sessionRow(
   { needsYou }: Status,
 ): string[] {
   const waits = needsYou.some(({ call }) => call?.task === task);
+  const spent = usage?.steps ? ` (${formatUsage(usage)} so far)` : "";
   if (parked)
-    return [paint("yellow", "parked"), `${task}: ${waits ? "a call waits for you" : "the next run resumes it"}`];
-  if (interrupted) return [paint("yellow", "interrupted"), `${task}: the next run resumes it`];
+    return [
+      paint("yellow", "parked"),
+      `${task}: ${waits ? "a call waits for you" : "the next run resumes it"}${spent}`,
+    ];
+  if (interrupted) return [paint("yellow", "interrupted"), `${task}: the next run resumes it${spent}`];
   return [
     paint("green", "running"),
     `${task}${worker ? ` on ${worker}` : ""}${usage?.steps ? `: ${formatUsage(usage)}` : ""}`,

@@ -1,9 +1,11 @@
 // A session that waits for a person's word on one call: how it is set down, shown, and decided.
+
 import { type CallDecision, callText, leaveDecision, type ParkedCall, undecidedCall } from "../../session/approvals.ts";
 import { usageOf } from "../../session/budget.ts";
 import { markOpen, type OpenSession, openSessions } from "../../session/open.ts";
+import { whyAskedToStop } from "../../session/steering.ts";
 import { findTasks } from "../../tasks/find.ts";
-import { isClosed, type Task } from "../../tasks/task.ts";
+import { type Inbox, isClosed, type Task } from "../../tasks/task.ts";
 import { readInbox } from "../../workspace/inbox.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Claimed } from "../claim.ts";
@@ -27,7 +29,7 @@ export function park(workspace: Workspace, { log, started }: Claimed, call: Park
   const text = `${task} asks to call ${call.tool}. See: cascade review ${shellWord(task)}`;
   post(workspace, `${session}-${call.id}`, { event: "approval", text, task, session });
   const open = openSessions(workspace.root).find((other) => other.session === session);
-  if (open) markOpen(workspace.root, { ...open, parked: call });
+  if (open) markOpen(workspace.root, { ...open, parked: call, path: started.task.path });
 
   return {
     ...idle(`${task} is parked. ${call.why}\n${callText(call)}`),
@@ -51,6 +53,16 @@ export function stepsFor({ task, id }: Pick<WaitingCall, "task" | "id">): [[stri
 /** A task that was withdrawn waits for nobody: its session is taken up only to be ended. */
 export function callAwaited(root: string, open: OpenSession, task: Task | undefined): ParkedCall | undefined {
   return task && !isClosed(task.state) ? undecidedCall(root, open) : undefined;
+}
+
+/** A slip in the task's file must not end a session that has waited for days. It is taken up once the file is mended. */
+export function awaitsMending(
+  root: string,
+  { session, parked, path }: OpenSession,
+  { tasks, problems }: Inbox,
+): boolean {
+  const isHere = (file: { path: string }): boolean => file.path === path;
+  return parked !== undefined && problems.some(isHere) && !tasks.some(isHere) && !whyAskedToStop(root, session);
 }
 
 /** Every call that waits, or that of one task. */

@@ -2,8 +2,12 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import type { Status } from "../../../src/operator/status.ts";
+import { survey } from "../../../src/operator/survey.ts";
 import { callText } from "../../../src/session/approvals.ts";
+import { DAY } from "../../../src/tasks/duration.ts";
+import { select } from "../../../src/tasks/select.ts";
 import { MAIL, send, withMail } from "../../engines/outside/mail.ts";
+import { inProcess } from "../../support/in-process.ts";
 import {
   BUG_TASK,
   bash,
@@ -40,7 +44,12 @@ test("a call that needs approval parks its session, and is made once when it is 
   expect(readFileSync(notices, "utf8").match(/"event":"approval"/g)).toHaveLength(1);
   expect(sent()).toEqual([]);
 
-  const [need] = (await project.json<Status>(["status"])).needsYou;
+  const {
+    needsYou: [need],
+    today,
+  } = await project.json<Status>(["status"]);
+  expect(today.cost).toBeCloseTo(parked.usage.cost, 9);
+  expect((await project.cascade(["status"])).stdout).toMatch(/a call waits for you \(1 step, .*\$0\.\d+ so far\)/);
   expect(need).toMatchObject({ kind: "approval", task: "leap", text: 'mail.send {"to":"ada"}' });
   const approval = ["approve", "leap", "--call", String(need.call?.id)];
   await project.json(approval);
@@ -57,6 +66,29 @@ test("a call that needs approval parks its session, and is made once when it is 
   expect(project.git("show", `${result.branch}:count.txt`)).toBe("once");
   expect(project.journals()).toHaveLength(2);
   expect(project.read(result.journal)).toMatch(/Outside calls:\*\* `mail.send` × 1\n.*Approved.*\n.*Rejected.*One is/);
+});
+
+test("a parked session takes nothing from the next day's budget, and outlasts a slip in its task's file", async () => {
+  const { project, env } = withMail(
+    {},
+    {
+      settings: { limits: { daily_sessions: 1 } },
+      tasks: { leap: { ...BUG_TASK, priority: "high" }, other: BUG_TASK },
+    },
+  );
+  const model = await scriptedModel(send("ada"));
+  const [{ session }] = (await project.run({ model, env })).sessions;
+  const nextAt = async (now: number) => {
+    const { inbox, world } = await survey(await inProcess(project, { now: () => now }), { credentials: false });
+    return select(inbox, world).next?.task.id;
+  };
+  expect([await nextAt(Date.now()), await nextAt(Date.now() + DAY)]).toEqual([undefined, "other"]);
+
+  const text = project.read("tasks/leap.md");
+  project.write({ "tasks/leap.md": text.replace("todo", "tod") });
+  await project.run({ model, env });
+  project.write({ "tasks/leap.md": text });
+  expect((await project.json<Status>(["status"])).needsYou).toMatchObject([{ call: { session } }]);
 });
 
 test("an approved call of a sub-agent that a kill interrupts is never repeated", async () => {
