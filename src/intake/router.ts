@@ -4,7 +4,7 @@ import { setImmediate as giveWay } from "node:timers/promises";
 import { openSessions } from "../session/open.ts";
 import { PRIORITIES, type State } from "../tasks/task.ts";
 import { commitPaths, openBooks } from "../workspace/bookkeeping.ts";
-import { Deferral, UsageError } from "../workspace/errors.ts";
+import { messageOf } from "../workspace/errors.ts";
 import { readIfThere } from "../workspace/files.ts";
 import { createFile, rewriteFile } from "../workspace/inbox/rewrite.ts";
 import { readHistory } from "../workspace/journal/history.ts";
@@ -76,17 +76,18 @@ async function plan(
     signal.throwIfAborted();
     const reports = all.filter((report, at) => !isSuperseded(report, all[at + 1]));
     await discard(all.filter((report, at) => isSuperseded(report, all[at + 1])));
-    const before = readIfThere(join(root, pathOf(subject)));
-    const file = before && openFile(before);
-    const standing = { file, heard: ledger.of(subject), isTried: isTried(subject, file?.task?.state) };
     try {
+      const before = readIfThere(join(root, pathOf(subject)));
+      const file = before && openFile(before);
+      const standing = { file, heard: ledger.of(subject), isTried: isTried(subject, file?.task?.state) };
       const played = await play(reports, standing, { now, hasRoom: room > 0, draft });
       if (!played) held.push(routed(subject, "held", "intake.per_hour is reached, so it waits its turn"));
       else changes.push({ ...played, subject, reports, before });
       if (played && played.heard?.made !== standing.heard?.made) room--;
     } catch (error) {
-      if (!(error instanceof Deferral || error instanceof UsageError)) throw error;
-      held.push(routed(subject, "held", error.message));
+      // Whatever is wrong with one subject, it would be wrong in every round, and the others must not wait behind it.
+      signal.throwIfAborted();
+      held.push(routed(subject, "held", messageOf(error)));
     }
   }
   return { changes, held };

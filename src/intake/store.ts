@@ -35,7 +35,7 @@ export async function store(workspace: Workspace, report: Report): Promise<void>
   // Names sort in the order of arrival.
   const name = `${now}-${String(arrivals++).padStart(9, "0")}-${randomUUID().slice(0, 8)}_${report.subject}.json`;
 
-  const draft = join(folder, `.${name}`);
+  const draft = join(folder, `.${name}.draft`);
   await writeFile(draft, JSON.stringify({ at: report.at ?? now, report }, safe), { flush: true });
   await rename(draft, join(folder, name));
   const handle = await open(folder);

@@ -235,3 +235,10 @@ test("a sweep is withdrawn when the author mends the pull request first", async 
   expect(text()).toContain("a.js:1 breaks apart");
   expect(await pushed(remote.commit({ "a.js": "" }))).toContain("withdrawn");
 });
+
+test("a subject that cannot be routed holds back no other", async () => {
+  const { project, receive, route } = await desk();
+  project.write({ "tasks/inbox/hook-odd.md/in-the-way.txt": "" });
+  for (const id of ["odd", "plain"]) await receive("generic", { id, title: "Look at this" });
+  expect(await route()).toMatch(/inbox\/hook-plain created\nEvents are held: .*EISDIR/);
+});

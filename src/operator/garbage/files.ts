@@ -37,7 +37,7 @@ const staleBaselines: Sweep = (workspace) =>
 
 /** A kill leaves these between a write and its rename. */
 const drafts: Sweep = ({ root }) =>
-  ["", "locks", "index", "open", "notices"]
+  ["", "locks", "index", "open", "notices", "events"]
     .flatMap((folder) => storedIn(root, folder))
     .filter(({ name, path }) => name.endsWith(".draft") && ageOf(path) > RETENTION.inUse)
     .map(({ path }) => path);
