@@ -1,12 +1,14 @@
 // The journal as a person leafs through it: a page of lines, one entry whole, its diff, and the trend.
+
 import { DAY } from "../tasks/duration.ts";
 import { dayOf } from "../workspace/clock.ts";
-import { diffOf, resolveCommit } from "../workspace/commits.ts";
+import { diffOf, readBlobs, resolveCommit } from "../workspace/commits.ts";
 import { UsageError } from "../workspace/errors.ts";
 import { type Entry, isSession, type SessionFacts } from "../workspace/journal/entry.ts";
 import { readHistory } from "../workspace/journal/history.ts";
 import { idOf } from "../workspace/journal/names.ts";
 import { isEntryPath, listEntries, readEntries } from "../workspace/journal/read.ts";
+import { type Screenshot, screenshotsIn } from "../workspace/journal/screenshots.ts";
 import type { DayHistory } from "../workspace/journal/summary.ts";
 import { projectNamed } from "../workspace/project.ts";
 import { type Hit, search } from "../workspace/search.ts";
@@ -69,6 +71,20 @@ export async function diffOfSession(
   const { commit, base } = facts;
   const { repo } = projectNamed(workspace, facts.project);
   return { commit, patch: (await resolveCommit(repo, commit)) ? await diffOf(repo, base, commit, "--patch") : null };
+}
+
+/** Each `image` is a JPEG, in base64. They are read from the last commit, as their entry is, so no link is followed. */
+export async function screenshotsOfSession(
+  workspace: Workspace,
+  session: string,
+): Promise<(Screenshot & { image: string })[]> {
+  const { path, text } = await entryNamed(workspace, session);
+  const named = screenshotsIn({ path, body: text });
+  const blobs = await readBlobs(
+    workspace.repo,
+    named.map((one) => `HEAD:${workspace.prefix}${one.path}`),
+  );
+  return named.flatMap((one, at) => (blobs[at] ? { ...one, image: blobs[at].toString("base64") } : []));
 }
 
 /** Outcomes and spend for each of the last `count` days, the empty ones too. */

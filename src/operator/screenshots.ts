@@ -1,15 +1,10 @@
 // Screenshots that the model attached. They lie beside the session's journal entry, and are committed with it.
-import { basename, join } from "node:path";
+
+import { join } from "node:path";
 import { writeAtomically } from "../workspace/files.ts";
 import { entryPath } from "../workspace/journal/names.ts";
+import { type Screenshot, screenshotPath, screenshotsSection } from "../workspace/journal/screenshots.ts";
 import type { Session } from "./session.ts";
-
-interface Screenshot {
-  path: string;
-  caption: string;
-  url: string;
-  image: string;
-}
 
 /** Gives their paths in the workspace. */
 export function writeScreenshots(session: Session): string[] {
@@ -21,18 +16,12 @@ export function writeScreenshots(session: Session): string[] {
 
 /** The entry's section on them, if there are any. */
 export function screenshotsText(session: Session): string {
-  const plain = (text: string): string => text.replace(/[\\`*_[\]<>]/g, "\\$&");
-  const shown = screenshotsOf(session).map(
-    ({ path, caption, url }) => `![${plain(caption)}](${basename(path)})\n${plain(url)}`,
-  );
-  const heading = "## The model's screenshots\n\nTaken as it worked, and so not always of the commit that was checked.";
-  return shown.length > 0 ? [heading, ...shown].join("\n\n") : "";
+  return screenshotsSection(screenshotsOf(session));
 }
 
-function screenshotsOf({ id, log, started }: Session): Screenshot[] {
-  const stem = entryPath(id, started.task.id).replace(/\.md$/, "");
+function screenshotsOf({ id, log, started }: Session): (Screenshot & { image: string })[] {
   return log
     .all("tool.completed")
     .flatMap(({ memo, image }) => (memo?.kind === "screenshot" && image ? [{ ...memo, image }] : []))
-    .map((attached, at) => ({ ...attached, path: `${stem}-${at + 1}.jpg` }));
+    .map((attached, at) => ({ ...attached, path: screenshotPath(entryPath(id, started.task.id), at) }));
 }

@@ -1,7 +1,14 @@
 // Each route is one call of the operator.
 import { addTask } from "../operator/add.ts";
 import { board, threadOf } from "../operator/board.ts";
-import { diffOfSession, entryNamed, journalPage, searchJournal, trend } from "../operator/browse.ts";
+import {
+  diffOfSession,
+  entryNamed,
+  journalPage,
+  screenshotsOfSession,
+  searchJournal,
+  trend,
+} from "../operator/browse.ts";
 import { answer } from "../operator/memory/answer.ts";
 import { lessonFile, saveLesson } from "../operator/memory/edit.ts";
 import { lessonReport } from "../operator/memory/report.ts";
@@ -30,6 +37,9 @@ export const HANDLERS: { [Name in RouteName]: Handler<Name> } = {
   "GET /api/journal": journalPage,
   "GET /api/journal/{entry}": (workspace, { entry }) => entryNamed(workspace, entry),
   "GET /api/sessions/{session}/diff": (workspace, { session }) => diffOfSession(workspace, session),
+  "GET /api/sessions/{session}/screenshots": async (workspace, { session }) => ({
+    screenshots: await screenshotsOfSession(workspace, session),
+  }),
   "GET /api/trend": async (workspace, { days }) => ({ days: await trend(workspace, days) }),
   "GET /api/search": async (workspace, { words, limit }) => ({ hits: await searchJournal(workspace, words, limit) }),
   "GET /api/lessons": lessonReport,

@@ -1,4 +1,5 @@
 // The model's browser: real Chromium, in the real sandbox.
+
 import { readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test, vi } from "vitest";
@@ -16,6 +17,7 @@ import {
   scratchFolder,
   scriptedModel,
 } from "../support/index.ts";
+import { serve as served } from "../web/served.ts";
 import { browse, refOf, SHOP, START, shop } from "./shop.ts";
 
 vi.setConfig({ testTimeout: 300_000 });
@@ -64,7 +66,7 @@ test("the model sees a screenshot, clicks by its coordinates, and attaches three
     mend,
   );
 
-  const { journal, outcome } = await project.run({ model });
+  const { journal, outcome, session } = await project.run({ model });
 
   expect(outcome).toBe("verified");
   const shown = (at: number) => /"media_type":"image\/jpeg","data":"([^"]+)"/.exec(model.requests[at].latest)?.[1];
@@ -76,6 +78,12 @@ test("the model sees a screenshot, clicks by its coordinates, and attaches three
   expect(readFileSync(join(project.path, images[0]), "base64")).toBe(shown(4));
   expect(project.read(journal)).toContain(`![The \\[drawn\\] basket](${basename(images[0])})`);
   expect(project.git("status", "--porcelain")).toBe("");
+  const { screenshots } = await (await served(project)).json(`GET /api/sessions/${session}/screenshots`);
+  expect(screenshots).toMatchObject([
+    { caption: "The [drawn] basket", image: shown(4) },
+    { caption: "Two" },
+    { caption: "Three" },
+  ]);
   // They are bookkeeping, so the base has not moved, and nothing is checked again.
   expect(await project.cascade(["approve", "leap"])).toMatchObject({ status: 0, stderr: "" });
 });

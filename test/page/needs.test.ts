@@ -1,4 +1,7 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { screenshotPath, screenshotsSection } from "../../src/workspace/journal/screenshots.ts";
 import { send, withMail } from "../engines/outside/mail.ts";
 import { BUG_TASK, bash, CHECK, FIX, finish, scriptedModel, useTool, workspace } from "../support/index.ts";
 import { serve } from "../web/served.ts";
@@ -131,4 +134,26 @@ test("a long diff and a long list are drawn a part at a time, and all of each ca
   await page.locator("textarea:focus").fill("Call it Leap.");
   await button(page, "Answer").click();
   await isTold(page, "part-21 is todo again");
+});
+
+test("a session's screenshots are shown with its result, and in its entry", async () => {
+  const project = workspace({ tasks: { leap: BUG_TASK } });
+  const { journal } = await project.run({ model: await scriptedModel(bash(FIX), finish()) });
+  const page = await visit(await serve(project));
+  await sees(page, "verified, proved");
+  const path = screenshotPath(journal, 0);
+  const section = screenshotsSection([{ path, caption: "The <b>[mended]</b> year", url: "http://localhost/" }]);
+  writeFileSync(join(project.path, path), await page.screenshot({ type: "jpeg" }));
+  project.commit({ [journal]: project.read(journal).replace("## Next", `${section}\n\n## Next`) });
+
+  for (const arrive of [() => page.reload(), () => page.getByRole("link", { name: "Journal and replay" }).click()]) {
+    await arrive();
+    await sees(page, "The <b>[mended]</b> year");
+    await page.waitForFunction(
+      () => document.querySelector("canvas")?.getContext("2d")?.getImageData(1279, 799, 1, 1).data[3] === 255,
+    );
+    await audit(page);
+  }
+  await sees(page, "Why this task");
+  expect(await page.locator("main").innerText()).not.toContain(".jpg");
 });

@@ -79,6 +79,15 @@ export const ROUTES = {
     input: z.object({ session: text }),
     output: z.object({ commit: text.nullable(), patch: text.nullable() }),
   },
+  "GET /api/sessions/{session}/screenshots": {
+    summary: "The screenshots that an ended session attached to its entry",
+    input: z.object({ session: text }),
+    output: z.object({
+      screenshots: z.array(
+        z.object({ path: text, caption: text, url: text, image: text.describe("A JPEG, in base64.") }),
+      ),
+    }),
+  },
   "GET /api/trend": {
     summary: "Outcomes and spend, by day",
     input: z.object({ days: upTo(366, 30) }),

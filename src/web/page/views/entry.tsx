@@ -1,10 +1,12 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { withoutScreenshots } from "../../../workspace/journal/screenshots.ts";
 import type { Entry as EntryReply, Facts } from "../client.ts";
 import { Back } from "../parts/back.tsx";
 import { Badge, Verdict } from "../parts/badge.tsx";
 import { Diff } from "../parts/diff.tsx";
 import { Markdown } from "../parts/markdown.tsx";
+import { Screenshots } from "../parts/screenshots.tsx";
 import { Empty, Loaded } from "../parts/states.tsx";
 import { linkTo } from "../state/place.ts";
 import { useReading } from "../state/reading.ts";
@@ -47,7 +49,8 @@ function Parts({ entry: { id, kind, task, title, text, facts } }: { entry: Entry
       </div>
       {part === "Entry" && (
         <div class="card">
-          <Markdown text={text} title={title} />
+          <Markdown text={facts ? withoutScreenshots(text) : text} title={title} />
+          {facts && <Screenshots session={id} text={text} />}
         </div>
       )}
       {part === "Diff" && facts && <Changes facts={facts} />}

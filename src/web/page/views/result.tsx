@@ -6,6 +6,7 @@ import { Button } from "../parts/controls.tsx";
 import { Decision } from "../parts/decision.tsx";
 import { Diff } from "../parts/diff.tsx";
 import { Evidence } from "../parts/evidence.tsx";
+import { Screenshots } from "../parts/screenshots.tsx";
 import { Alert } from "../parts/states.tsx";
 import { linkTo } from "../state/place.ts";
 
@@ -33,6 +34,7 @@ export function Result({ latest }: { latest: Review }): VNode {
         <div class="beside">
           <div class="stack evidence">
             <Evidence of={result} />
+            <Screenshots key={result.session} session={result.session} text={result.text} />
           </div>
           {result.diff === null ? (
             <Alert tone="warn">{`The commit is not in this clone. Fetch ${result.branch} to see it.`}</Alert>
