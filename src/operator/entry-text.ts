@@ -1,4 +1,5 @@
 // The body of a journal entry, for a person with one minute.
+
 import { callText, type ParkedCall } from "../session/approvals.ts";
 import { textOf } from "../session/conversation.ts";
 import type { Conclusion } from "../session/events.ts";
@@ -8,6 +9,7 @@ import { formatDuration } from "../tasks/duration.ts";
 import { cleaned, oneLine } from "../tasks/untrusted.ts";
 import { diffOf } from "../workspace/commits.ts";
 import type { SessionFacts } from "../workspace/journal/entry.ts";
+import { withoutScreenshots } from "../workspace/journal/screenshots.ts";
 import { OWN } from "../workspace/project.ts";
 import type { Aftermath } from "./aftermath.ts";
 import { proposalLines } from "./memory/proposals.ts";
@@ -19,6 +21,13 @@ import { counted, shellWord, verdictLabel } from "./wording.ts";
 const NEXT = "## Next";
 const SUMMARY = "The model's summary";
 const JUSTIFICATION = "The model's justification";
+/** The lines that quote a call. */
+const CALL = {
+  approved: "Approved",
+  rejected: "Rejected",
+  undecided: "Never decided",
+  denied: "Denied by the reviewer",
+};
 const LONGEST_QUOTE = 4000;
 const LONGEST_CALL = 300;
 
@@ -94,6 +103,13 @@ export function withoutNextSteps(body: string): string {
   return at === -1 ? body : body.slice(0, at);
 }
 
+/** An entry as a pull request shows it, perhaps to all the world. What a call was given, such as a mail's text, stays here. */
+export function forOutsiders(body: string): string {
+  return withoutScreenshots(withoutNextSteps(body))
+    .replace(/^# .*\n+/, "")
+    .replace(new RegExp(`\\n- \\*\\*(${Object.values(CALL).join("|")}):\\*\\* [^\\n]*`, "g"), "");
+}
+
 export function nextSteps(
   { started, site }: Session,
   facts: SessionFacts,
@@ -132,9 +148,7 @@ function reviewLines({ log }: Session): string[] {
   const read = [counted(calls.length, "call"), calls.length < reviews.length && "the diff"].filter(Boolean);
   const denials = calls
     .filter(({ ruling }) => ruling.answer === "deny")
-    .map(
-      ({ call = "", ruling }) => `- **Denied by the reviewer:** ${code(cleaned(call, LONGEST_CALL))}: ${ruling.why}`,
-    );
+    .map(({ call = "", ruling }) => `- **${CALL.denied}:** ${code(cleaned(call, LONGEST_CALL))}: ${ruling.why}`);
   return [`- **Reviewer:** judged ${read.join(" and ")}`, ...denials];
 }
 
@@ -143,10 +157,10 @@ function callLines({ log }: Session): string[] {
   const shown = (call: ParkedCall): string => code(cleaned(callText(call), LONGEST_CALL));
   const asked = log.all("call.parked").map(({ call }) => {
     const decision = log.all("call.decided").find((event) => event.call === call.id)?.decision;
-    if (!decision) return `- **Never decided:** ${shown(call)}`;
+    if (!decision) return `- **${CALL.undecided}:** ${shown(call)}`;
     return decision.approved
-      ? `- **Approved:** ${shown(call)}`
-      : `- **Rejected:** ${shown(call)}: ${oneLine(decision.reason)}`;
+      ? `- **${CALL.approved}:** ${shown(call)}`
+      : `- **${CALL.rejected}:** ${shown(call)}: ${oneLine(decision.reason)}`;
   });
   const made = log.all("call.made").map(({ tool }) => tool);
   const counts = [...new Set(made)].map((tool) => `${code(tool)} × ${made.filter((other) => other === tool).length}`);

@@ -8,7 +8,7 @@ import { UsageError } from "../workspace/errors.ts";
 import { readInbox } from "../workspace/inbox.ts";
 import type { SessionFacts } from "../workspace/journal/entry.ts";
 import { readHistory } from "../workspace/journal/history.ts";
-import { limitsOf } from "../workspace/project.ts";
+import { landingOf, limitsOf } from "../workspace/project.ts";
 import { fetchProject } from "../workspace/remote.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { decideCall, type WaitingCall, waitingCalls } from "./calls/parking.ts";
@@ -113,7 +113,10 @@ export async function approve(
     return answer(false, `${cause}\n\n${task.id} goes back for repair in its next session.`);
   }
   await decide(workspace, task, { state: stateOnceMerged(task) }, "Approve");
-  return answer(true, `${cause} ${task.id} ${task.schedule === undefined ? "is done" : "sleeps until it is due"}.`);
+  const then = task.schedule === undefined ? "is done" : "sleeps until it is due";
+  const isOffered = landingOf(task, project) === "pr" && !project.url;
+  const pull = isOffered ? ` Push ${entry.facts.into}, and close its pull request if GitHub does not.` : "";
+  return answer(true, `${cause} ${task.id} ${then}.${pull}`);
 }
 
 export async function reject(

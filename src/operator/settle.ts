@@ -1,17 +1,21 @@
 // Finds the results that a person has dealt with in git itself, by merging their branch or deleting it.
+
 import { existsSync } from "node:fs";
+import { DAY } from "../tasks/duration.ts";
 import type { Task } from "../tasks/task.ts";
 import { tipOf } from "../workspace/branches.ts";
 import { isAncestor, mergeTrees, resolveCommit } from "../workspace/commits.ts";
 import { askGit, git } from "../workspace/git.ts";
 import type { Entry, SessionFacts } from "../workspace/journal/entry.ts";
 import { readSessionEntry } from "../workspace/journal/read.ts";
-import type { History } from "../workspace/journal/summary.ts";
+import type { History, TaskHistory } from "../workspace/journal/summary.ts";
 import { landingOf, type Project, projectNamed } from "../workspace/project.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Consequence } from "./loose-ends.ts";
 import type { Observer } from "./observer.ts";
 import type { Survey } from "./survey.ts";
+
+const CANCELLED_IS_FOLLOWED = 7 * DAY;
 
 export interface Waiting {
   task: Task;
@@ -19,11 +23,13 @@ export interface Waiting {
   project: Project;
   branch: string;
   commit: string;
+  /** The entries of the work in hand, this one among them. */
+  trail: readonly string[];
 }
 
 /** The result that a task is in review for. There is none when a person set that state by hand. */
 export async function waitingResult(workspace: Workspace, history: History, task: Task): Promise<Waiting | undefined> {
-  const { last, result } = history.tasks.get(task.id) ?? {};
+  const { last, result, trail = [] } = history.tasks.get(task.id) ?? {};
   if (task.state !== "ready_for_review" || last?.state !== "ready_for_review" || !result) return undefined;
   const entry = await readSessionEntry(workspace, result.entry);
   return (
@@ -33,6 +39,7 @@ export async function waitingResult(workspace: Workspace, history: History, task
       project: projectNamed(workspace, entry.facts.project),
       branch: result.branch,
       commit: result.commit,
+      trail,
     }
   );
 }
@@ -60,7 +67,20 @@ export async function settledReviews(
     }
     if (consequence) settled.push(consequence);
   }
+  for (const task of known.inbox.tasks) {
+    const past = known.history.tasks.get(task.id);
+    if (!past || !isSentBack(task, past, known.world.now)) continue;
+    const { mergedMeanwhile } = await import("./pulls/follow.ts");
+    const consequence = await mergedMeanwhile({ workspace, observer, signal: deadline }, task, past);
+    if (consequence) settled.push(consequence);
+  }
   return settled;
+}
+
+/** By its pull request, and with no new result since. Merging that closes its issue, which may cancel the task first. */
+function isSentBack({ state }: Task, { feedback, closed, at }: TaskHistory, now: number): boolean {
+  if (!feedback || closed || state === "done") return false;
+  return state !== "cancelled" || now - at < CANCELLED_IS_FOLLOWED;
 }
 
 /** A chore is never done. */

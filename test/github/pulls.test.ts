@@ -1,10 +1,12 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { MAIL, send } from "../engines/outside/mail.ts";
 import { exampleOf } from "../support/github/description.ts";
 import { comment, event, issue, REPO, STRANGER } from "../support/github/payloads.ts";
 import { LoopbackGitHub, TOKEN } from "../support/github/server.ts";
 import { BUG_TASK, bash, CHECK, FIX, fileTask, finish, type Plan, scriptedModel, workspace } from "../support/index.ts";
+import { loopback } from "../support/loopback.ts";
 
 const env = { GITHUB_TOKEN: TOKEN };
 
@@ -169,4 +171,72 @@ test("the comments and checks that GitHub's description gives as examples are re
     [`${commit}/status`]: exampleOf("commits/{ref}/status"),
   });
   expect((await project.run({ env })).stderr).toContain("goes back for what was said");
+});
+
+test("a pull request that is merged after a comment sent its task back ends the task, once", async () => {
+  const { github, project } = await onGitHub({ leap: BUG_TASK });
+  await project.run({ model: await scriptedModel(bash(FIX), finish()), env });
+  github.data["issues/1/comments"] = [comment(1, "Looks good.")];
+  await project.run({ env });
+  expect(project.stateOf("leap")).toBe("todo");
+
+  Object.assign(github.pulls[0] ?? {}, { state: "closed", merged_at: new Date().toISOString() });
+  expect([(await project.run({ env })).outcome, project.stateOf("leap")]).toEqual(["idle", "done"]);
+
+  project.commit({ "tasks/leap.md": project.read("tasks/leap.md").replace("state: done", "state: todo") });
+  project.git("push", "--quiet", "origin", "main");
+  expect((await project.run({ model: await scriptedModel(bash(FIX), finish()), env })).pull).toMatch(/\/pull\/2$/);
+});
+
+test("a pull request that is merged during its follow-up gets no second one", async () => {
+  const { github, project } = await onGitHub({ note: fileTask("note.txt") });
+  await project.run({ env });
+  github.data["issues/1/comments"] = [comment(1, "Looks good.")];
+  github.interfere = (request) => {
+    const now = new Date(Date.now() - 1000).toISOString();
+    if (request.endsWith("/status"))
+      Object.assign(github.pulls[0] ?? {}, { state: "closed", closed_at: now, merged_at: now });
+    return undefined;
+  };
+  expect((await project.run({ env })).outcome).toBe("verified");
+  await project.run({ env });
+  expect([project.stateOf("note"), github.pulls.length]).toEqual(["done", 1]);
+});
+
+test("a chore whose pull request is closed in silence sleeps until it is due", async () => {
+  const { github, project } = await onGitHub({ note: { ...fileTask("note.txt"), schedule: "7d" } });
+  await project.run({ env });
+  Object.assign(github.pulls[0] ?? {}, { state: "closed" });
+  expect([(await project.run({ env })).outcome, project.stateOf("note"), github.pulls.length]).toEqual([
+    "idle",
+    "todo",
+    1,
+  ]);
+});
+
+test("a description keeps back what a call was given", async () => {
+  const { github, project } = await onGitHub({ leap: BUG_TASK }, 3, { mcp: { mail: { command: MAIL } } });
+  const model = await scriptedModel(send("ada@private.example"), bash(FIX), finish());
+  await project.run({ model, env });
+  await project.json(["reject", "leap", "She is on leave."]);
+  const { journal } = await project.run({ model, env });
+  expect(project.read(journal)).toMatch(/ada@private.*on leave/);
+  expect(github.pulls[0]?.body).toContain("red before, green after");
+  expect(github.pulls[0]?.body).not.toMatch(/ada@private|on leave/);
+  expect((await project.cascade(["approve", "leap"])).output).toContain("close its pull request");
+});
+
+test("a GitHub that never answers is waited for once, and not once for each question", async () => {
+  let asked = 0;
+  const api_url = await loopback(() => asked++);
+  const waits = Array.from({ length: 5 }, (_, at) => `${REPO}#${at + 1}`);
+  const project = workspace({
+    tasks: {
+      later: { waiting_for: waits },
+      free: { ...fileTask("free.txt"), state: "waiting", waiting_for: "env:HOME" },
+    },
+    settings: { github: { api_url }, limits: { loose_ends: "20s" } },
+  });
+  expect(await project.run({ env })).toMatchObject({ task: "free", stderr: expect.stringContaining("took too long") });
+  expect(asked).toBe(1);
 });

@@ -1,12 +1,15 @@
 // Results with `land: pr`: each gets its pull request, and its task follows what happens there.
+import type { Task } from "../../tasks/task.ts";
 import { GitHub, troubleText } from "../../workspace/github/client.ts";
 import type { TaskHistory } from "../../workspace/journal/summary.ts";
+import { projectOf } from "../../workspace/project.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
 import type { Consequence } from "../loose-ends.ts";
 import type { Observer } from "../observer.ts";
 import { stateOnceMerged, type Waiting } from "../settle.ts";
 import { commentsOn, type Feedback, redChecksOf } from "./feedback.ts";
-import { type Published, publish } from "./publish.ts";
+import { mergedAmong, type Published, publish, pullsOf } from "./publish.ts";
+import { repoOf } from "./push.ts";
 
 interface Following {
   workspace: Workspace;
@@ -44,6 +47,26 @@ export async function followPull(
   return undefined;
 }
 
+/** "Looks good", and then a merge: by then the comment has sent the task back, and it must not be done a second time. */
+export async function mergedMeanwhile(
+  { workspace, observer, signal }: Following,
+  task: Task,
+  { result, trail }: TaskHistory,
+): Promise<Consequence | undefined> {
+  if (!result) return undefined;
+  try {
+    const pulls = await pullsOf(new GitHub(workspace, signal), await repoOf(projectOf(workspace, task)), result.branch);
+    const merged = mergedAmong(pulls, [result.entry, ...trail]);
+    if (!merged) return undefined;
+    const text = `The work was merged in ${merged.html_url}, so what was said there needs no follow-up.`;
+    const decision = { kind: "merge", commit: result.commit, text } as const;
+    return { task, edit: { state: stateOnceMerged(task) }, why: `was merged in ${merged.html_url}`, decision };
+  } catch (error) {
+    observer.note?.("warning", `Whether the pull request of ${task.id} was merged is not known. ${troubleText(error)}`);
+    return undefined;
+  }
+}
+
 function followedUp({ task, commit }: Waiting, { pull }: Published, feedback: readonly Feedback[]): Consequence {
   return {
     task,
@@ -59,9 +82,10 @@ function rejected({ task, commit }: Waiting, { pull }: Published, reasons: reado
   const text = `The work was rejected: ${pull.html_url} was closed unmerged.`;
   if (reasons.length > 0)
     return { task, edit: { state: "todo" }, why, decision: { kind: "rejection", commit, ...told(text, reasons) } };
+  // With a rejection in the journal a chore would be due at once.
+  if (task.schedule !== undefined) return { task, edit: { state: "todo" }, why };
   const waitFor = `your decision, since pull request ${pull.number} was closed unmerged`;
-  const edit = task.schedule === undefined ? ({ state: "waiting", waitFor } as const) : ({ state: "todo" } as const);
-  return { task, edit, why, decision: { kind: "rejection", commit, text } };
+  return { task, edit: { state: "waiting", waitFor }, why, decision: { kind: "rejection", commit, text } };
 }
 
 function told(opening: string, feedback: readonly Feedback[]): { text: string; heard: string[] } {

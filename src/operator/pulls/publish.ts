@@ -1,9 +1,11 @@
 // One draft pull request a result. GitHub is the record of whether there is one, so this can be repeated at any point.
+
 import * as z from "zod";
 import { type GitHub, GitHubTrouble } from "../../workspace/github/client.ts";
 import { type Pull, pull } from "../../workspace/github/shapes.ts";
+import { idOf } from "../../workspace/journal/names.ts";
 import type { Workspace } from "../../workspace/workspace.ts";
-import { withoutNextSteps } from "../entry-text.ts";
+import { forOutsiders } from "../entry-text.ts";
 import type { Waiting } from "../settle.ts";
 import { authorOf, push, remoteTipOf, repoOf } from "./push.ts";
 
@@ -25,7 +27,7 @@ export async function publish(
   const { branch } = waiting;
   const repo = await repoOf(waiting.project);
   const found = await findPull(github, repo, waiting);
-  const isTold = found?.body.includes(markOf(waiting)) ?? false;
+  const isTold = found?.body.includes(markOf(waiting.entry.path)) ?? false;
   if (found?.state === "closed" || (found && isTold && (await authorOf(waiting, found.head.sha)) === "this"))
     return { repo, pull: found, standing: "current" };
 
@@ -64,26 +66,34 @@ async function open(github: GitHub, repo: string, waiting: Waiting, draft = true
   }
 }
 
-/** One that was closed before this result was made belongs to an earlier one. */
+/** One that was closed before this result was made belongs to an earlier one, unless the work in hand was merged in it. */
 async function findPull(github: GitHub, repo: string, waiting: Waiting): Promise<Pull | undefined> {
-  const head = encodeURIComponent(`${repo.split("/")[0]}:${waiting.branch}`);
-  const { items } = await github.list(`/repos/${repo}/pulls?state=all&head=${head}`, z.array(pull), { pages: 1 });
   const ended = Date.parse(waiting.entry.facts.ended);
-  const isThis = ({ body, closed_at }: Pull): boolean => body.includes(markOf(waiting)) || (closed_at ?? 0) > ended;
-  const ours = items.filter((item) => item.head.ref === waiting.branch);
-  return ours.find(({ state }) => state === "open") ?? ours.find(isThis);
+  const isThis = ({ body, closed_at }: Pull): boolean =>
+    body.includes(markOf(waiting.entry.path)) || (closed_at ?? 0) > ended;
+  const ours = await pullsOf(github, repo, waiting.branch);
+  return ours.find(({ state }) => state === "open") ?? ours.find(isThis) ?? mergedAmong(ours, waiting.trail);
 }
 
-function markOf({ entry }: Waiting): string {
-  return `<!-- cascade ${entry.facts.session} -->`;
+export async function pullsOf(github: GitHub, repo: string, branch: string): Promise<Pull[]> {
+  const head = encodeURIComponent(`${repo.split("/")[0]}:${branch}`);
+  const { items } = await github.list(`/repos/${repo}/pulls?state=all&head=${head}`, z.array(pull), { pages: 1 });
+  return items.filter((item) => item.head.ref === branch);
+}
+
+/** The one in which the result of any of these entries was merged. */
+export function mergedAmong(pulls: readonly Pull[], entries: readonly string[]): Pull | undefined {
+  return pulls.find(({ merged_at, body }) => merged_at && entries.some((entry) => body.includes(markOf(entry))));
+}
+
+function markOf(entry: string): string {
+  return `<!-- cascade ${idOf(entry)} -->`;
 }
 
 /** The journal entry, which holds the evidence. */
 function bodyOf(waiting: Waiting): string {
-  const evidence = withoutNextSteps(waiting.entry.body)
-    .replace(/^# .*\n+/, "")
-    .slice(0, LONGEST_BODY);
+  const evidence = forOutsiders(waiting.entry.body).slice(0, LONGEST_BODY);
   const { id, issue } = waiting.task;
   const footer = `${issue ? `Closes ${issue}. ` : ""}Made by Cascade for the task \`${id}\`. A collaborator's comment or a red check sends it back for another try.`;
-  return `${evidence}\n\n---\n${footer}\n${markOf(waiting)}`;
+  return `${evidence}\n\n---\n${footer}\n${markOf(waiting.entry.path)}`;
 }

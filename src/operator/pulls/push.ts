@@ -42,6 +42,10 @@ export async function push(
   signal: AbortSignal,
 ): Promise<void> {
   const ref = `refs/heads/${waiting.branch}`;
+  if (!(await resolveCommit(waiting.project.repo, waiting.commit)))
+    throw new GitHubTrouble(
+      `The commit of ${waiting.branch} is not in this clone, so the one that made it must push it.`,
+    );
   const commit = await withoutUnpushed(workspace, waiting);
   await reach(
     waiting.project,

@@ -46,7 +46,7 @@ const sessionSchema = z
 /** What a person decided. `repair` is an approval that could not be merged. */
 const decisionSchema = z.object({
   format: z.literal(1),
-  kind: z.enum(["rejection", "repair", "answer", "feedback"]),
+  kind: z.enum(["rejection", "repair", "answer", "feedback", "merge"]),
   task: z.string(),
   ended: instant,
   commit: commit.nullable(),

@@ -46,6 +46,8 @@ export function addEntry(history: History, { path, facts }: Entry): void {
       !facts.branch && before.last?.state === "ready_for_review" && Date.parse(facts.started) < before.at;
     if (!wasOvertaken) history.tasks.set(facts.task, { ...afterSession(before, path, facts), at, trail });
     addToDay(history, path.split("/")[1] ?? "", facts);
+  } else if (facts.kind === "merge") {
+    history.tasks.set(facts.task, { at, trail, result: before.result, lastRun: at, closed: true });
   } else {
     const { rounds = 0, heard = [] } = before.feedback ?? {};
     const feedback = facts.heard ? { rounds: rounds + 1, heard: [...heard, ...facts.heard] } : before.feedback;
