@@ -45,7 +45,9 @@ describe.concurrent("a claim", () => {
     ["taken", 'exec git receive-pack "$@"'],
     ["refused", "exit 1"],
   ])("that is %s just after another clone has finished the task leads to no session", async ([, then]) => {
-    const { server, laptop, remote } = clones({ tasks: { note: fileTask("note.txt") } });
+    // A whole run happens inside the claim's push, whose time comes out of the selection's.
+    const settings = { limits: { selection: "5m" } };
+    const { server, laptop, remote } = clones({ settings, tasks: { note: fileTask("note.txt") } });
     // The laptop does all of the task between the server's pull and the server's first push.
     const other = `env -i PATH="$PATH" HOME=${laptop.home} ${process.execPath} ${COMMAND} -C ${laptop.path} run`;
     const late = install(server, ".git/late", `${other} < /dev/null > /dev/null 2>&1; ${then}`);
