@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import { readSettingsText } from "../../tasks/front-matter.ts";
+import { normalKey } from "../../tasks/spelling.ts";
 import { UsageError } from "../errors.ts";
 import { type Settings, settingsSchema } from "./schema.ts";
 
@@ -35,10 +36,17 @@ function isMap(value: unknown): value is Record<string, unknown> {
 /** Maps merge key by key; anything else replaces. */
 function overlay(under: unknown, over: unknown): unknown {
   if (!isMap(under) || !isMap(over)) return over ?? under;
-  return {
-    ...under,
-    ...Object.fromEntries(Object.entries(over).map(([key, value]) => [key, overlay(under[key], value)])),
-  };
+  const merged = Object.entries(over).map(([written, value]) => {
+    // A scalar's key may be a variable's name, whose case matters. A later spelling of a setting wins anyway.
+    const key = (isMap(value) && spellingIn(under, written)) || written;
+    return [key, overlay(under[key], value)];
+  });
+  return { ...under, ...Object.fromEntries(merged) };
+}
+
+/** How this map spells the key, if it has it. */
+function spellingIn(map: Record<string, unknown>, key: string): string | undefined {
+  return key in map ? key : Object.keys(map).find((other) => normalKey(other) === normalKey(key));
 }
 
 function describe(issue: z.core.$ZodIssue, layers: readonly Layer[]): string {

@@ -54,3 +54,14 @@ test.each([
 ])("%j is refused with its place and its cause", (text, local, message) => {
   expect(() => read(text, local)).toThrow(message);
 });
+
+test("sections merge across the two files however each spells them, and variables keep their case", () => {
+  const local = "sandbox:\n  setup_network: b.test\n  env: {http_proxy: y}";
+  expect(read("Sandbox:\n  Setup-Network: a.test\n  image: node\n  Env: {HTTP_PROXY: x}", local).sandbox).toMatchObject(
+    {
+      setup_network: ["b.test"],
+      image: "node",
+      env: { HTTP_PROXY: "x", http_proxy: "y" },
+    },
+  );
+});
