@@ -6,7 +6,7 @@ import type { Conclusion } from "../session/events.ts";
 import { formatUsage } from "../session/usage.ts";
 import { questionIn } from "../tasks/asks.ts";
 import { formatDuration } from "../tasks/duration.ts";
-import { cleaned, oneLine } from "../tasks/untrusted.ts";
+import { oneLine } from "../tasks/untrusted.ts";
 import { diffOf } from "../workspace/commits.ts";
 import type { SessionFacts } from "../workspace/journal/entry.ts";
 import { withoutScreenshots } from "../workspace/journal/screenshots.ts";
@@ -148,13 +148,13 @@ function reviewLines({ log }: Session): string[] {
   const read = [counted(calls.length, "call"), calls.length < reviews.length && "the diff"].filter(Boolean);
   const denials = calls
     .filter(({ ruling }) => ruling.answer === "deny")
-    .map(({ call = "", ruling }) => `- **${CALL.denied}:** ${code(cleaned(call, LONGEST_CALL))}: ${ruling.why}`);
+    .map(({ call = "", ruling }) => `- **${CALL.denied}:** ${callShown(call)}: ${ruling.why}`);
   return [`- **Reviewer:** judged ${read.join(" and ")}`, ...denials];
 }
 
 /** What was done, or asked for, outside the sandbox: a diff does not show that. */
 function callLines({ log }: Session): string[] {
-  const shown = (call: ParkedCall): string => code(cleaned(callText(call), LONGEST_CALL));
+  const shown = (call: ParkedCall): string => callShown(callText(call));
   const asked = log.all("call.parked").map(({ call }) => {
     const decision = log.all("call.decided").find((event) => event.call === call.id)?.decision;
     if (!decision) return `- **${CALL.undecided}:** ${shown(call)}`;
@@ -165,6 +165,12 @@ function callLines({ log }: Session): string[] {
   const made = log.all("call.made").map(({ tool }) => tool);
   const counts = [...new Set(made)].map((tool) => `${code(tool)} × ${made.filter((other) => other === tool).length}`);
   return counts.length > 0 ? [`- **Outside calls:** ${counts.join(", ")}`, ...asked] : asked;
+}
+
+/** Nothing is cleaned away, since this is the record of what was asked for. `callText` has spelt out what is invisible. */
+function callShown(text: string): string {
+  const characters = [...text];
+  return code(characters.length > LONGEST_CALL ? `${characters.slice(0, LONGEST_CALL).join("")}…` : text);
 }
 
 /** Quoted, since these are claims that nobody has checked. */

@@ -129,13 +129,16 @@ test.each(["stopped after approval", "cancelled"])(
 test("a parked session keeps no server running under the daemon, which an approval wakes", async () => {
   const mark = `mark-${Math.random().toString(36).slice(2)}`;
   const { project, env, sent } = withMail({ command: `${MAIL} 0 ${mark}` }, { settings: { schedule: "0 0 1 1 *" } });
-  const model = await scriptedModel(send("ada"), bash(FIX), finish());
+  const model = await scriptedModel(send("<!-- ada"), bash(FIX), finish());
   const daemon = project.start(["daemon"], { model, env });
   await eventually(() => daemon.printed.output.includes("is parked"));
   expect(isRunning(mark)).toBe(false);
   await project.json(["approve", "leap"]);
   await eventually(() => project.journals().length === 1);
-  expect(sent()).toEqual(["ada"]);
+  expect(sent()).toEqual(["<!-- ada"]);
+  // What looks like a hidden comment stays on the record, and the model is told that the answer had more.
+  expect(project.read(project.journals()[0])).toContain('{"to":"<!-- ada"}');
+  expect(model.requests[1].latest).toMatch(/> Sent to\W+n?\[All of it: /);
 });
 
 test("a call is shown with nothing hidden", () => {
