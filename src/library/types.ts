@@ -74,7 +74,7 @@ export interface Workspace {
   run(options?: RunOptions): Promise<SessionResult[]>;
   /** Merges a task's result. With `commit`, it refuses when the result is by now another. */
   approve(id: string, options?: { commit?: string; call?: string; signal?: AbortSignal }): Promise<Decision>;
-  reject(id: string, reason: string, options?: { call?: string }): Promise<Decision>;
+  reject(id: string, reason: string, options?: { commit?: string; call?: string }): Promise<Decision>;
 }
 
 export interface OpenOptions {

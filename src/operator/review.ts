@@ -23,6 +23,12 @@ import { shellWord } from "./wording.ts";
 
 type Told = ReturnType<typeof modelWordsIn> & { cause: string };
 
+/** What the person was looking at, so that nothing else is decided. `commit` is null for what has none. */
+interface Seen {
+  commit?: string | null;
+  call?: string;
+}
+
 export interface Review {
   task: string;
   title: string;
@@ -60,13 +66,8 @@ async function describe({ entry, project, commit }: Waiting): Promise<Review["re
 }
 
 /** `commit` or `call` is the one that the person looked at; a null commit, that they saw none. Nothing else is then approved. */
-export async function approve(
-  workspace: Workspace,
-  name: string,
-  options: Oversight & { commit?: string | null; call?: string } = {},
-): Promise<Decided> {
-  const maySeeCall = options.call !== undefined || options.commit === undefined;
-  const call = maySeeCall && (await decideCall(workspace, name, { approved: true }, options.call));
+export async function approve(workspace: Workspace, name: string, options: Oversight & Seen = {}): Promise<Decided> {
+  const call = mayBeCall(options) && (await decideCall(workspace, name, { approved: true }, options.call));
   if (call) return call;
 
   await catchUp(workspace);
@@ -76,8 +77,7 @@ export async function approve(
   const { task, waiting } = await inReview(workspace, name);
   const answer = (ok: boolean, message: string): Decided => ({ ok, task: task.id, message });
   if (task.state !== "ready_for_review") return answer(false, notInReview(task));
-  if (options.commit !== undefined && options.commit !== (waiting?.commit ?? null))
-    return answer(false, `${task.id} has a newer result than the one you saw. Review it again.`);
+  if (isOutdated(options, waiting)) return answer(false, newerResult(task));
   if (!waiting) {
     await decide(workspace, task, { state: stateOnceMerged(task) }, "Approve");
     return answer(true, `${task.id} is ${stateOnceMerged(task)}. Cascade had no result of its own to merge.`);
@@ -119,22 +119,19 @@ export async function approve(
   return answer(true, `${cause} ${task.id} ${then}.${pull}`);
 }
 
-export async function reject(
-  workspace: Workspace,
-  name: string,
-  reason: string,
-  options: { call?: string } = {},
-): Promise<Decided> {
+export async function reject(workspace: Workspace, name: string, reason: string, seen: Seen = {}): Promise<Decided> {
   if (!reason.trim()) throw new UsageError("Give a reason: the model is told it.");
-  const call = await decideCall(workspace, name, { approved: false, reason: reason.trim() }, options.call);
+  const refusal = { approved: false, reason: reason.trim() } as const;
+  const call = mayBeCall(seen) && (await decideCall(workspace, name, refusal, seen.call));
   if (call) return call;
 
   await catchUp(workspace);
-  const proposal = await decideProposal(workspace, name, reason);
+  const proposal = seen.commit ? undefined : await decideProposal(workspace, name, reason);
   if (proposal) return proposal;
 
   const { task, waiting } = await inReview(workspace, name);
   if (task.state !== "ready_for_review") return { ok: false, task: task.id, message: notInReview(task) };
+  if (isOutdated(seen, waiting)) return { ok: false, task: task.id, message: newerResult(task) };
 
   const text = `The owner rejected the work, and said:\n\n${quotedWords(reason)}`;
   await decide(workspace, task, { state: "todo" }, "Reject", {
@@ -147,6 +144,18 @@ export async function reject(
       ? "Its next session starts from that work, with your reason."
       : `Its command cannot read your reason and will run as it is, so change or cancel it in ${task.path}.`;
   return { ok: true, task: task.id, message: `${task.id} is todo again. ${next}` };
+}
+
+function mayBeCall({ commit, call }: Seen): boolean {
+  return call !== undefined || commit === undefined;
+}
+
+function isOutdated({ commit }: Seen, waiting: Waiting | undefined): boolean {
+  return commit !== undefined && commit !== (waiting?.commit ?? null);
+}
+
+function newerResult({ id }: Task): string {
+  return `${id} has a newer result than the one you saw. Review it again.`;
 }
 
 async function inReview(workspace: Workspace, name: string): Promise<{ task: Task; waiting: Waiting | undefined }> {

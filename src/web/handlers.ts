@@ -50,7 +50,7 @@ export const HANDLERS: { [Name in RouteName]: Handler<Name> } = {
     return { ok: true, message: `Wrote ${path}${draft.queue ? ", and queued it" : ""}.`, id, path };
   },
   "POST /api/approve": (workspace, { task, ...seen }, signal) => approve(workspace, task, { ...seen, signal }),
-  "POST /api/reject": (workspace, { task, reason, call }) => reject(workspace, task, reason, { call }),
+  "POST /api/reject": (workspace, { task, reason, ...seen }) => reject(workspace, task, reason, seen),
   "POST /api/answer": (workspace, { task, text }) => answer(workspace, task, text),
   "POST /api/steer": (workspace, { task, text }) => steer(workspace, task, text),
   "POST /api/stop": (workspace, { task }) => stop(workspace, task),

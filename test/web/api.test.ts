@@ -117,7 +117,7 @@ test("the cascade comes a page at a time", async () => {
   expect(await tertiary("show=ready")).toMatchObject({ held: 0, tasks: [] });
 });
 
-test("an approval is of the commit that was seen, and of no later one", async () => {
+test("a decision is of the commit that was seen, and of no later one", async () => {
   const task = "dates/leap";
   await server.json("POST /api/reject", { task, reason: "Say why." });
   project.commit({ "tasks/dates/leap.md": project.read("tasks/dates/leap.md").replace("echo", "touch why; echo") });
@@ -126,6 +126,9 @@ test("an approval is of the commit that was seen, and of no later one", async ()
   for (const commit of [first.commit, null]) {
     const refusal = await server.send("POST /api/approve", { body: { task, commit } });
     expect(refusal).toMatchObject({ status: 409, text: expect.stringContaining("newer result") });
+    expect(await server.send("POST /api/reject", { body: { task, commit, reason: "No." } })).toMatchObject({
+      status: 409,
+    });
   }
   expect(project.exists("why")).toBe(false);
   await server.json("POST /api/approve", { task, commit: second.commit });

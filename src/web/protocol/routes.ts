@@ -18,6 +18,8 @@ const { answer, problems } = shapes;
 const text = z.string();
 const nothing = z.object({});
 const task = text.min(1).describe("A task's id.");
+const commit = text.min(1).nullable().describe("The commit that the person saw. Null for what has none.");
+const call = text.min(1).optional().describe("The id of the call that the person saw.");
 const offset = z.coerce.number<number>().int().min(0).default(0);
 const upTo = (most: number, usual: number): z.ZodDefault<z.ZodCoercedNumber<number>> =>
   z.coerce.number<number>().int().min(1).max(most).default(usual);
@@ -127,16 +129,12 @@ export const ROUTES = {
   },
   "POST /api/approve": {
     summary: "Merge a result, release a proposal, or allow a call",
-    input: z.strictObject({
-      task,
-      commit: text.min(1).nullable().describe("The commit that the person saw. Null for what has none."),
-      call: text.min(1).optional().describe("The id of the call that the person saw."),
-    }),
+    input: z.strictObject({ task, commit, call }),
     output: answer,
   },
   "POST /api/reject": {
     summary: "Send a result back with a reason, or decline a proposal or a call",
-    input: z.strictObject({ task, reason: text, call: text.min(1).optional() }),
+    input: z.strictObject({ task, reason: text, commit: commit.optional(), call }),
     output: answer,
   },
   "POST /api/answer": {

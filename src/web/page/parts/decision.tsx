@@ -13,7 +13,6 @@ interface Props {
 export function Decision({ seen, verb }: Props): VNode {
   const { busy, act } = useAction();
   const [rejecting, setRejecting] = useState(false);
-  const { task, call } = seen;
   if (rejecting) {
     return (
       <Words
@@ -21,7 +20,7 @@ export function Decision({ seen, verb }: Props): VNode {
         verb="Reject"
         focus
         busy={busy}
-        send={(reason) => act("POST /api/reject", { task, call, reason })}
+        send={(reason) => act("POST /api/reject", { ...seen, reason })}
       >
         <Button kind="quiet" onClick={() => setRejecting(false)}>
           Cancel
