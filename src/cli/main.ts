@@ -31,6 +31,8 @@ function declare(cascade: Command, { usage, group, summary, details, mistake, op
   command.showHelpAfterError(`Usage: ${name} ${command.usage()}\n${mistake ?? `"${name} --help" tells more.`}`);
   command.action(async () => {
     const { C: dir = ".", json = false } = cascade.opts();
+    // The commands for tasks parse no code, and must start fast.
+    if (group !== "Tasks") (await import("./webassembly.ts")).optimiseLate();
     const { default: perform } = await load();
     process.exitCode = await perform({ dir, json, args: command.args, options: command.opts() as never });
   });
