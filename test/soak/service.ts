@@ -33,7 +33,7 @@ function serve(month: Month, { prompt }: Received): Turn {
     return REFUSALS[spell.kind];
   }
 
-  const id = /# Write (job-\d+)/.exec(prompt)?.[1];
+  const id = /# Task: Write (job-\d+)/.exec(prompt)?.[1];
   const job = plan.jobs.find((known) => known.id === id);
   const session = openSessions(project.path).find(({ task }) => task === id)?.session;
   if (!job || !session) throw new Error(`A request came from no session:\n${prompt}`);

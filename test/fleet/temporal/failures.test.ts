@@ -129,7 +129,9 @@ test.each([
   const tasks = { leap: { ...BUG_TASK, priority: "high" }, note: fileTask("note.txt") };
   const team = fleetOf(own, { fleet, settings: { schedule: "*/5 * * * * *" }, tasks });
   const middle = gate(bash(FIX));
-  const model = await conversation(bash(COUNTED), middle.step, finish());
+  // A server that has forgotten the session ends the worker's shift, which may happen in the middle of that call.
+  const goOn = ({ latest }) => (latest.includes("Interrupted") ? bash(FIX) : finish());
+  const model = await conversation(bash(COUNTED), middle.step, goOn);
   const worker = await team.worker("only", { model });
   const daemon = team.project.start(["daemon"]);
   await middle.reached();
