@@ -45,7 +45,8 @@ export function budgetHold(day: Day, limits: Limits): Held | undefined {
   if (day.sessions >= limits.daily_sessions)
     return held(`today's ${limits.daily_sessions} model sessions are used`, "daily_sessions");
   if (day.cost >= limits.daily_cost) return held(`today's ${formatCost(limits.daily_cost)} is spent`, "daily_cost");
-  if (day.reserved > 0 && allowanceOf(day, limits) <= 0) {
+  // Most of what is set aside comes back. A session that began on the scraps would be stopped, and lose an attempt.
+  if (day.reserved > 0 && allowanceOf(day, limits) < limits.cost / 2) {
     return { code: "budget", text: "the rest of today's budget is set aside for the sessions under way" };
   }
   return undefined;

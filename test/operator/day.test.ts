@@ -44,6 +44,17 @@ describe.concurrent("the daily budget", () => {
     expect(await runAt(NOON + 3 * HOUR, project, model)).toMatchObject([{ task: "c", reason: "cost" }]);
   });
 
+  test("that is only set aside makes a session wait, and does not cut it short", async () => {
+    const limits = { daily_cost: 10.5, cost: 10, concurrency: 2 };
+    const project = workspace({ settings: { model: PRICED, limits }, tasks: { a: MODEL_TASK, b: MODEL_TASK } });
+    const model = await scriptedModel((request) =>
+      request.prompt.includes("written 0")
+        ? finish()
+        : reply([bash("touch note; echo written $?")], { usage: { input_tokens: 100_000, output_tokens: 0 } }),
+    );
+    expect(await runAt(NOON, project, model)).toMatchObject([{ outcome: "verified" }, { outcome: "verified" }]);
+  });
+
   test("counts sessions where no price is known", async () => {
     const settings = { model: { name: "unpriced" }, limits: { daily_sessions: 1, steps: 1, concurrency: 2 } };
     const project = workspace({ settings, tasks: { a: MODEL_TASK, b: MODEL_TASK } });
